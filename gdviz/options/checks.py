@@ -1,0 +1,142 @@
+"""Checks turn a value, typed as text or passed from Python, into the form that gdviz uses.
+
+Each raises ValueError with what it expected; `Settings` adds the setting's name and the value.
+"""
+
+import math
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from gdviz.options import limits
+
+Check = Callable[[Any], Any]
+
+
+def _finite(value: Any) -> float:
+    """The value as a number, or NaN, which fails every comparison."""
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        return math.nan
+    return number if math.isfinite(number) and not isinstance(value, bool) else math.nan
+
+
+def whole(least: int, most: int) -> Check:
+    def check(value: Any) -> int:
+        number = _finite(value)
+        if not (least <= number <= most and number.is_integer()):
+            raise ValueError(f"a whole number from {least:,} to the limit of {most:,}")
+        return int(number)
+
+    return check
+
+
+def between(least: float, most: float) -> Check:
+    def check(value: Any) -> float:
+        if not least <= _finite(value) <= most:
+            raise ValueError(f"a number from {least:g} to {most:g}")
+        return float(value)
+
+    return check
+
+
+def positive(value: Any) -> float:
+    if not _finite(value) > 0:
+        raise ValueError("a number above 0")
+    return float(value)
+
+
+def not_negative(value: Any) -> float:
+    if not _finite(value) >= 0:
+        raise ValueError("0 or a number above it")
+    return float(value)
+
+
+def below_one(value: Any) -> float:
+    if not 0 <= _finite(value) < 1:
+        raise ValueError("a number from 0 to just under 1")
+    return float(value)
+
+
+def one_of(*choices: str) -> Check:
+    def check(value: Any) -> str:
+        if str(value).lower() not in choices:
+            raise ValueError(" or ".join(choices))
+        return str(value).lower()
+
+    return check
+
+
+def as_given(value: Any) -> Any:
+    return value
+
+
+def several(value: Any) -> tuple[Any, ...]:
+    """One value or many, as a tuple."""
+    single = isinstance(value, str | os.PathLike) or not isinstance(value, Iterable)
+    return (value,) if single else tuple(value)
+
+
+def names(value: Any) -> tuple[str, ...]:
+    """`a,b`, a list, or a mapping from names to captions. A name with a comma goes in double quotes."""
+    import csv
+
+    if isinstance(value, Mapping):
+        items = [f"{name}={caption}" for name, caption in value.items()]
+    elif isinstance(value, str):
+        items = next(csv.reader([" ".join(value.replace("、", ",").splitlines())], skipinitialspace=True), [])
+    else:
+        items = list(several(value))
+    found = tuple(str(item).strip() for item in items)
+    if not found or not all(found):
+        raise ValueError("names with commas between them")
+    return found
+
+
+def numbers(value: Any) -> tuple[float, ...]:
+    found = tuple(map(_finite, value.split(",") if isinstance(value, str) else several(value)))
+    if not found or any(map(math.isnan, found)):
+        raise ValueError("numbers with commas between them")
+    return found
+
+
+def start(value: Any) -> str | tuple[float, ...]:
+    if isinstance(value, str) and value.lower() in ("zero", "aside", "random"):
+        return value.lower()
+    try:
+        return numbers(value)
+    except ValueError:
+        raise ValueError("zero, aside, random, or numbers with commas between them") from None
+
+
+def size(value: Any) -> tuple[int, ...]:
+    """(width,) or (width, height)."""
+    sides = [_finite(s) for s in (re.split("[xX×]", value) if isinstance(value, str) else several(value))]
+    fit = all(limits.FEWEST_PIXELS <= side <= limits.PIXELS and side.is_integer() for side in sides)
+    if not (fit and 1 <= len(sides) <= 2):
+        raise ValueError(f"W or WxH in pixels, from {limits.FEWEST_PIXELS} to the limit of {limits.PIXELS:,}")
+    return tuple(map(int, sides))
+
+
+def byte_count(value: Any) -> int:
+    match = re.fullmatch(r"([\d.]+) *(?:([kmg])(i?))?b?", str(value).strip().lower())
+    if not match or not _finite(match[1]) > 0:
+        raise ValueError("a size such as 3MB or 500KB")
+    return math.ceil(float(match[1]) * (1024 if match[3] else 1000) ** " kmg".index(match[2] or " ") - 1e-6)
+
+
+def theme(value: Any) -> Any:
+    """A theme's name, or a Theme, known here only by its looks."""
+    return value if hasattr(value, "ink") else one_of("light", "dark")(value)
+
+
+def held_out(value: Any) -> Any:
+    """A share of the rows, or a table."""
+    share = _finite(value) if isinstance(value, str | int | float) else math.nan
+    if math.isnan(share):
+        return value
+    if not 0 < share < 1:
+        raise ValueError("a file, or a fraction between 0 and 1")
+    return share

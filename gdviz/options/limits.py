@@ -1,0 +1,22 @@
+"""The sizes past which input is refused."""
+
+from gdviz.errors import InputError
+
+CLASSES = 20
+GRADES = 100
+RUNS = 9
+DEGREE = 10
+TERMS = 1_000
+STEPS = 10_000_000
+TPE_TRIALS = 2_000
+TRIALS = 100_000
+FRAMES = 10_000
+PIXELS = 4_096
+FEWEST_PIXELS = 160
+TABLE_BYTES = 2_000_000_000
+
+
+def within(count: float, limit: int, what: str, advice: str = "") -> None:
+    """Refuse `count` of `what` if it is past `limit`."""
+    if count > limit:
+        raise InputError(f"{count:,.0f} {what} is past the limit of {limit:,}. {advice}".strip())

@@ -1,0 +1,179 @@
+"""The settings of each command. A field here is both a flag and a keyword."""
+
+from collections.abc import Mapping
+from dataclasses import Field, dataclass, field, fields, replace
+from typing import Any, Self
+
+from gdviz.errors import InputError, quoted, suggestion
+from gdviz.options import checks, limits
+
+
+def option(default: Any, check: checks.Check, metavar: str, help: str, **flag: Any) -> Any:
+    """Declare a setting. `flag` may hold `name` (if not the field's), `repeat`, and `python_only`."""
+    return field(default=default, metadata={"check": check, "metavar": metavar, "help": help, **flag})
+
+
+def flag_of(setting: Field[Any]) -> str:
+    """The long flag of a setting; one that is on by default has a flag that turns it off."""
+    name = setting.metadata.get("name", setting.name).replace("_", "-")
+    return f"--no-{name}" if setting.default is True else f"--{name}"
+
+
+def checked(name: str, check: checks.Check, value: Any) -> Any:
+    try:
+        return check(value)
+    except ValueError as expected:
+        raise InputError(f"{name} must be {expected}, not {quoted(value)}.") from None
+
+
+@dataclass(frozen=True)
+class Settings:
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """These settings with `changes` checked and applied. None puts a setting back to its default."""
+        known = {f.metadata.get("name", f.name): f for f in fields(self)} | {f.name: f for f in fields(self)}
+        values = {}
+        for name, value in changes.items():
+            if name not in known:
+                raise InputError(f"There is no setting {quoted(name)} here. {suggestion(name, known)}")
+            setting = known[name]
+            check = setting.metadata["check"]
+            values[setting.name] = setting.default if value is None else checked(flag_of(setting), check, value)
+        return replace(self, **values)
+
+    def given(self) -> dict[str, Any]:
+        """The settings that differ from their defaults, as keywords."""
+        values = {f.name: (getattr(self, f.name), f.default) for f in fields(self)}
+        return {
+            name: value
+            for name, (value, default) in values.items()
+            if (value is not None if default is None else value != default)
+        }
+
+
+@dataclass(frozen=True)
+class Delivery(Settings):
+    """Where a finished scene goes."""
+
+    output: tuple[Any, ...] = option(
+        (), checks.several, "FILE",
+        "Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step."
+        " Repeatable.  [default: output/<command>.gif]",
+        repeat=True,
+    )  # fmt: skip
+    show: bool = option(False, bool, "", "Open the live window; without -o, write no file.")
+    quiet: bool = option(False, bool, "", "Print no progress or notes.")
+
+
+@dataclass(frozen=True)
+class Playback(Settings):
+    """What concerns the file and not the drawing."""
+
+    fps: float | None = option(None, checks.between(1, 60), "N", "Frames a second; a GIF holds 50.  [default: 25]")
+    loop: int = option(0, checks.whole(0, 65_535), "N", "How many times it plays.  [default: for ever]")
+    max_size: int | None = option(
+        None, checks.byte_count, "SIZE",
+        "Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.",
+    )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Look(Playback):
+    size: tuple[int, ...] = option((960,), checks.size, "W|WxH", "Pixels.  [default: 960 wide]")
+    frames: int = option(200, checks.whole(2, limits.FRAMES), "N", "The most distinct pictures.")
+    title: str | None = option(None, str, "TEXT", "A title of your own.")
+    theme: Any = option("light", checks.theme, "light|dark", "The colours.")
+    lang: str = option("en", checks.one_of("en", "ja"), "en|ja", "The language of the picture.")
+    panels: tuple[Any, ...] = option((), checks.several, "", "Panels of your own.", python_only=True)
+
+
+@dataclass(frozen=True)
+class Tabled(Look):
+    label: str | None = option(None, str, "COL", "The column to predict, by name or, with no header, number.")
+    encoding: str | None = option(None, str, "NAME", "The table's text encoding, if it is guessed wrong.")
+    seed: int = option(0, checks.whole(0, 2**32 - 1), "N", "Seeds every random choice.")
+
+
+@dataclass(frozen=True)
+class Classified(Tabled):
+    """What to take from a table of classes."""
+
+    features: tuple[str, ...] | None = option(
+        None, checks.names, "A,B|all",
+        "Columns to learn from; A=Caption renames one.  [default: the pair that separates the classes best]",
+    )  # fmt: skip
+    classes: tuple[str, ...] | None = option(
+        None, checks.names, "A,B", "Classes to keep, in order; of two, the last is the positive one."
+    )
+    test: Any = option(None, checks.held_out, "FILE|FRACTION", "Held-out rows, to show overfitting.")
+
+
+@dataclass(frozen=True)
+class Training(Classified):
+    steps: int | None = option(None, checks.whole(1, limits.STEPS), "N", "The budget and the clock, in steps.")
+    epochs: float | None = option(None, checks.positive, "N", "The budget and the clock, in passes over the rows.")
+    degree: int | None = option(
+        None, checks.whole(1, limits.DEGREE), "N", "Polynomial terms.  [default: 1; circles 2, moons 3]"
+    )
+    l2: float = option(0.0, checks.not_negative, "X", "Add X/2 times the squared weights to the loss.")
+    standardize: bool = option(True, bool, "", "Train on the features as they are.")
+    shuffle: bool = option(True, bool, "", "Take the rows in file order.")
+    start: str | tuple[float, ...] | None = option(
+        None, checks.start, "zero|aside|random|X,Y,…",
+        "Where to begin; numbers are w then b.  [default: aside for two standardised classes, else zero]",
+    )  # fmt: skip
+
+
+_RECIPE = "NAME[:key=value,…]"
+_OPTIMIZERS = (
+    "gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule"
+    " (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20."
+)
+
+
+@dataclass(frozen=True)
+class BoundarySettings(Training):
+    optimizer: Any = option("minibatch", checks.as_given, _RECIPE, _OPTIMIZERS)
+
+
+@dataclass(frozen=True)
+class CompareSettings(Training):
+    optimizers: tuple[Any, ...] | None = option(
+        None, checks.several, _RECIPE, f"{_OPTIMIZERS} Repeatable.", name="optimizer", repeat=True
+    )
+
+
+@dataclass(frozen=True)
+class LandscapeSettings(CompareSettings):
+    view: str = option("2d", checks.one_of("2d", "3d"), "2d|3d", "Contours or a surface.")
+
+
+@dataclass(frozen=True)
+class Graded(Tabled):
+    order: tuple[str, ...] | None = option(
+        None, checks.names, "low,mid,high", "The grades in order; needed when they are text."
+    )
+    search: tuple[str, ...] = option(
+        ("tpe",), checks.several, "tpe|nelder-mead|exact",
+        "The search to animate; several race. tpe:ranges=chained draws each threshold above the one before."
+        " Repeatable.  [default: tpe]",
+        repeat=True,
+    )  # fmt: skip
+    trials: int = option(200, checks.whole(1, limits.TRIALS), "N", "Trials for each search.")
+    thresholds: tuple[float, ...] | None = option(
+        None, checks.numbers, "A,B,…", "Thresholds of your own, shown after the last trial."
+    )
+    out_dir: Any = option("output", checks.as_given, "DIR", "Where the graded tables go; in Python, False writes none.")
+
+
+@dataclass(frozen=True)
+class ThresholdsSettings(Graded):
+    prediction: str | None = option(None, str, "COL", "The column of scores.")
+    apply: Any = option(None, checks.as_given, "FILE", "Grade this table's scores, into <stem>_graded.csv.")
+
+
+@dataclass(frozen=True)
+class OrdinalSettings(Graded):
+    test: Any = option(None, checks.as_given, "FILE", "Rows to grade; writes two submissions.")
+    id: str | None = option(None, str, "COL", "The id column: copied to the tables, never trained on.")
+    folds: int = option(5, checks.whole(2, 100), "N", "Folds of the cross-validation.")
+    group: str | None = option(None, str, "COL", "Rows that share this column's value stay in one fold.")

@@ -1,0 +1,1 @@
+"""Objectives, optimizers and batches, turned into frames. No matplotlib, no pandas."""

@@ -1,0 +1,144 @@
+"""Functions of two variables to descend: the built-in test functions, and the user's own."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from gdviz.errors import InputError, quoted
+from gdviz.solver.descent import Descent
+from gdviz.solver.optimizers import Array, Plain
+from gdviz.solver.recipe import Recipe
+
+Point = tuple[float, float]
+_SWEPT_RATES = [float(f"{digit}e{power}") for power in range(-6, 1) for digit in (1, 3)]
+_SWEPT_STEPS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    """An objective with no rows: every batch is the whole function."""
+
+    name: str
+    value: Callable[[Any, Any], Any]  # takes arrays
+    slope: Callable[[Any, Any], tuple[Any, Any]] | None = None
+    formula: str = ""
+    start: Point = (1.0, 1.0)
+    window: tuple[Point, Point] | None = None
+    minima: tuple[Point, ...] = ()
+    rates: Mapping[str, float] = field(default_factory=dict)
+    rows: int = 1
+    is_weight: Array = field(default_factory=lambda: np.ones(2, dtype=bool))
+
+    def gradient(self, params: Array, batch: Array) -> Array:
+        if self.slope:
+            return np.array(self.slope(*params))
+        step = 1e-5 * np.maximum(np.abs(params), 1e-2)
+        ahead, behind = self.losses(params + np.concatenate([np.diag(step), -np.diag(step)])).reshape(2, 2)
+        return (ahead - behind) / (2 * step)
+
+    def losses(self, params: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.asarray(self.value(*params.T), dtype=float)
+
+    @property
+    def minimum(self) -> tuple[Array, float] | None:
+        bottom = np.array(self.minima[:1])
+        return (bottom[0], round(float(self.losses(bottom)[0]), 9)) if self.minima else None
+
+    def rated(self, recipe: Recipe, start: Array, steps: int) -> Recipe:
+        """With a default learning rate that suits this function: its own, or the best of a short sweep."""
+        family = "gd" if isinstance(recipe.optimizer, Plain) else recipe.name
+        if "lr" in recipe.keys or (recipe.built_in and family in self.rates):
+            return replace(recipe, usual_lr=self.rates.get(family, recipe.usual_lr))
+
+        def final_loss(candidate: Recipe) -> float:
+            path = [params for _, params, _ in Descent(self, candidate, start, min(steps, _SWEPT_STEPS))]
+            worst = self.losses(np.array(path[-5:])).max()  # of the last few, or a lucky bounce would win
+            return float(worst) if np.isfinite(worst) else np.inf
+
+        return min((replace(recipe, usual_lr=rate) for rate in _SWEPT_RATES), key=final_loss)
+
+
+def function_of(own: Callable[..., Any]) -> Function:
+    """A user's f(x, y), or f(point). It is called with plain numbers, so it may use `math` and `if`."""
+    name = getattr(own, "__name__", "")
+    try:
+        inspect.signature(own).bind(0.0, 0.0)
+        paired = False
+    except TypeError:
+        paired = True
+    except ValueError:  # built-ins such as math.hypot have no signature
+        paired = False
+
+    def at(x: float, y: float) -> float:
+        try:
+            value = own(np.array([x, y])) if paired else own(x, y)
+        except (ArithmeticError, ValueError):  # outside its domain, or overflowing
+            return np.nan
+        return np.nan if isinstance(value, complex) else float(value)
+
+    function = Function("" if name == "<lambda>" else name, np.vectorize(at, otypes=[float]))
+    try:
+        function.losses(np.array([function.start]))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The function must take x and y and return one number ({quoted(error)}).") from None
+    return function
+
+
+def _beale_terms(x: Any, y: Any) -> list[tuple[int, Any]]:
+    return [(n, c - x + x * y**n) for n, c in enumerate((1.5, 2.25, 2.625), 1)]
+
+
+def _rates(*rates: float) -> dict[str, float]:
+    return dict(zip(("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw"), rates, strict=True))
+
+
+# Each rate covers good ground in 60 steps and stays stable over thousands.
+FUNCTIONS = {
+    "rosenbrock": Function(
+        "Rosenbrock’s function",
+        lambda x, y: (1 - x) ** 2 + 100 * (y - x**2) ** 2,
+        lambda x, y: (-2 * (1 - x) - 400 * x * (y - x**2), 200 * (y - x**2)),
+        "(1 − x)² + 100(y − x²)²",
+        (-0.9, -0.5),
+        ((-1.3, 1.5), (-0.7, 1.7)),
+        ((1.0, 1.0),),
+        _rates(0.0018, 0.0007, 0.0008, 0.4, 0.02, 0.15, 0.15),
+    ),
+    "beale": Function(
+        "Beale’s function",
+        lambda x, y: sum(term**2 for _, term in _beale_terms(x, y)),
+        lambda x, y: (
+            sum(2 * term * (y**n - 1) for n, term in _beale_terms(x, y)),
+            sum(2 * term * n * x * y ** (n - 1) for n, term in _beale_terms(x, y)),
+        ),
+        "",
+        (1.0, 1.4),
+        ((-0.4, 4.0), (-1.7, 1.8)),
+        ((3.0, 0.5),),
+        _rates(0.015, 0.003, 0.004, 0.5, 0.03, 0.2, 0.2),
+    ),
+    "himmelblau": Function(
+        "Himmelblau’s function",
+        lambda x, y: (x**2 + y - 11) ** 2 + (x + y**2 - 7) ** 2,
+        lambda x, y: (4 * x * (x**2 + y - 11) + 2 * (x + y**2 - 7), 2 * (x**2 + y - 11) + 4 * y * (x + y**2 - 7)),
+        "(x² + y − 11)² + (x + y² − 7)²",
+        (-0.2, -0.9),
+        ((-5.0, 5.0), (-5.0, 5.0)),
+        ((3.0, 2.0), (-2.805118087, 3.131312518), (-3.779310253, -3.283185991), (3.584428340, -1.848126527)),
+        _rates(0.005, 0.002, 0.002, 0.4, 0.03, 0.15, 0.15),
+    ),
+    "saddle": Function(
+        "a saddle",
+        lambda x, y: x**2 - y**2 + y**4 / 8,
+        lambda x, y: (2 * x, y**3 / 2 - 2 * y),
+        "x² − y² + y⁴/8",
+        (-1.8, 0.01),
+        ((-2.1, 2.1), (-2.9, 2.9)),
+        ((0.0, 2.0), (0.0, -2.0)),
+        _rates(0.06, 0.02, 0.02, 0.3, 0.02, 0.1, 0.1),
+    ),
+}
