@@ -1,0 +1,1 @@
+"""A file, DataFrame or built-in name, turned into the arrays that a scene needs."""

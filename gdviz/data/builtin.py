@@ -1,0 +1,80 @@
+"""The built-in tables. tables/CREDITS.md says where each comes from."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from importlib.resources import files
+
+import numpy as np
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    name: str
+    frame: Callable[[], pd.DataFrame]
+    counted: str  # how a subtitle counts its rows
+    label: str
+    captions: Mapping[str, str] = field(default_factory=dict)
+    degree: int = 1
+    held_out: Callable[[], pd.DataFrame] | None = None
+    order: tuple[str, ...] | None = None
+
+
+def _bundled(file: str) -> pd.DataFrame:
+    with (files("gdviz.data") / "tables" / file).open("rb") as stream:
+        return pd.read_csv(stream, compression="gzip" if file.endswith(".gz") else None)
+
+
+def _noisy(first: np.ndarray, second: np.ndarray, noise: float, seed: int) -> pd.DataFrame:
+    """Two curves of complex points, as two noisy classes."""
+    points = np.concatenate([first, second])
+    jitter = np.random.RandomState(seed).normal(0, noise, (2, len(points)))
+    return pd.DataFrame(
+        {
+            "x1": (points.real + jitter[0]).round(4),
+            "x2": (points.imag + jitter[1]).round(4),
+            "label": np.repeat(["A", "B"], len(first)),
+        }
+    )
+
+
+def _moons(seed: int) -> pd.DataFrame:
+    arc = np.exp(1j * np.linspace(0, np.pi, 50))
+    return _noisy(arc, 1 + 0.5j - arc, 0.24, seed)
+
+
+def _circles(seed: int) -> pd.DataFrame:
+    ring = np.exp(2j * np.pi * np.arange(60) / 60)
+    return _noisy(ring, 0.45 * ring, 0.13, seed)
+
+
+_PLANE = {"x1": "x₁", "x2": "x₂"}
+_CLARITY = ("I1", "SI2", "SI1", "VS2", "VS1", "VVS2", "VVS1", "IF")
+_IRIS = {
+    "Sepal.Length": "Sepal length (cm)",
+    "Sepal.Width": "Sepal width (cm)",
+    "Petal.Length": "Petal length (cm)",
+    "Petal.Width": "Petal width (cm)",
+}
+_PENGUINS = {
+    "bill_length_mm": "Bill length (mm)",
+    "bill_depth_mm": "Bill depth (mm)",
+    "flipper_length_mm": "Flipper length (mm)",
+    "body_mass_g": "Body mass (g)",
+    "Adelie": "Adélie",
+}
+
+BUILT_IN = {
+    table.name: table
+    for table in (
+        BuiltIn("iris", partial(_bundled, "iris.csv"), "{n} irises", "Species", _IRIS),
+        BuiltIn("penguins", partial(_bundled, "penguins.csv"), "{n} penguins", "species", _PENGUINS),
+        BuiltIn("moons", partial(_moons, 3), "{n} points", "label", _PLANE, 3, partial(_moons, 4)),
+        BuiltIn("circles", partial(_circles, 1), "{n} points", "label", _PLANE, 2, partial(_circles, 2)),
+        BuiltIn("diamonds", partial(_bundled, "diamonds.csv.gz"), "{n} diamonds", "clarity", order=_CLARITY),
+    )
+}
+DIAMOND_SCORES = BuiltIn(
+    "diamonds", partial(_bundled, "diamonds-oof.csv.gz"), "{n} diamonds", "label", {"label": "clarity"}
+)

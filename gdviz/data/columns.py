@@ -1,0 +1,175 @@
+"""One column, read as numbers or as labels."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gdviz.data.cells import decimal_mark, is_code, is_gap, is_number, number_in, tidy
+from gdviz.errors import InputError, quoted
+from gdviz.report import note
+
+Array = NDArray[Any]
+_GLANCE = 2_000  # rows enough to tell what kind of column this is
+_ID = re.compile(r"(^|[\W_])(?i:id|uuid|row ?names?|unnamed: \d+)$|[a-z](Id|ID)$|^(?i:id)[\W_]|(ID|番号)$")
+_COUNTER = re.compile(r"(^|[\W_])(index|idx|row|no|nr|num|number|key)\.?$|^#$|id$", re.IGNORECASE)
+
+
+class Labels(NamedTuple):
+    names: list[Any]  # sorted; numbers if all are numbers
+    codes: Array  # positions in `names`; −1 where missing
+
+    def position(self, name: object) -> int | None:
+        """Where a name that a user typed stands, in any letter case or spelling of its number."""
+        text = tidy(str(name))
+        for matches in (
+            lambda known: tidy(str(known)) == text,
+            lambda known: tidy(str(known)).casefold() == text.casefold(),
+            lambda known: not isinstance(known, str) and number_in(text, ".") == known,
+        ):
+            if found := [i for i, known in enumerate(self.names) if matches(known)]:
+                return found[0]
+        return None
+
+    def positions_in(self, other: "Labels") -> Array:
+        """Each row's position among another list of names; −1 where missing or not there."""
+        found = [other.position(name) for name in self.names]
+        return np.array([-1 if at is None else at for at in found] + [-1])[self.codes]
+
+
+def plain(number: Any) -> int | float:
+    return int(number) if float(number).is_integer() else float(str(number))
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: pd.Series
+    table: str
+    position: int
+    unnamed: bool
+    decimal: str | None
+    has_lines: bool  # whether the index holds line numbers
+
+    @property
+    def is_text(self) -> bool:
+        return not pd.api.types.is_numeric_dtype(self.cells)
+
+    def place(self, row: int) -> str:
+        line = f" (line {self.cells.index[row]:,})" if self.has_lines else ""
+        return f"{self.table}, row {row + 1:,}{line}"
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Mostly numbers; a stray word is then a fault to name, and no reason to pass the column over."""
+        if not self.is_text:
+            return bool(self.cells.notna().any())
+        filled = self.cells.dropna()
+        seen = list(map(str, filled.iloc[:: len(filled) // 200 + 1]))
+        return sum(map(is_number, seen)) > 0.6 * sum(not is_gap(cell) for cell in seen)
+
+    @cached_property
+    def _parsed(self) -> tuple[Array, Array]:
+        if not self.is_text:
+            return self.cells.to_numpy(dtype=float, na_value=np.nan), np.zeros(len(self.cells), dtype=bool)
+        codes, distinct = pd.factorize(self.cells)
+        words = list(map(str, distinct))
+        decimal = decimal_mark(words[:_GLANCE]) or self.decimal
+        if decimal is None and (unclear := next((w for w in words if "," in w and is_number(w)), None)):
+            raise InputError(
+                f"{self.place(int(np.argmax(codes == words.index(unclear))))}: {quoted(unclear)} in column"
+                f" {quoted(self.name)} could have a decimal comma or a thousands separator."
+                " Save the table with decimal points and no thousands separators."
+            )
+        found = [number_in(word, decimal or ".") for word in words] + [np.nan]
+        return np.array(found, dtype=float)[codes], np.array([value is None for value in found])[codes]
+
+    @property
+    def values(self) -> Array:
+        """Numbers, with NaN for gaps and words alike."""
+        return self._parsed[0]
+
+    @property
+    def strays(self) -> Array:
+        return self._parsed[1]
+
+    def numbers(self, used: Array | bool = True) -> Array:
+        """Numbers, with NaN for gaps. A word in a row that is `used` is refused."""
+        if (strays := self.strays & used).any():
+            row = int(strays.argmax())
+            way_out = "Correct it or leave the cell empty." if self.is_numeric else "Choose a column of numbers."
+            raise InputError(
+                f"{self.place(row)}: {quoted(self.cells.iloc[row])} in column {quoted(self.name)}"
+                f" is not a number. {way_out}"
+            )
+        return self.values
+
+    def has_more_values_than(self, count: int) -> bool:
+        """Quick where the first rows already settle it."""
+        return self.cells.iloc[:_GLANCE].nunique() > 4 * count + 20 or len(self.labels.names) > count
+
+    @cached_property
+    def labels(self) -> Labels:
+        codes, distinct = pd.factorize(self.cells)
+        if pd.api.types.is_bool_dtype(self.cells):
+            names: list[Any] = list(map(str, distinct))
+        elif self.is_text:
+            names = self._names(list(map(str, distinct)), np.bincount(codes + 1)[1:])
+        else:
+            names = [plain(value) if np.isfinite(value) else None for value in distinct.to_numpy()]
+        order = sorted(set(names) - {None}, key=lambda name: (isinstance(name, str), name))
+        position = {name: i for i, name in enumerate(order)}
+        return Labels(order, np.array([position.get(name, -1) for name in names] + [-1])[codes])
+
+    def _names(self, words: list[str], counts: Array) -> list[Any]:
+        """What each distinct word stands for: a number, a class, or None for a gap."""
+        real = [word for word in words if not is_gap(word) or word.lower() == "none"]
+        if real and all(is_number(word) and not is_code(word) for word in real):
+            decimal = decimal_mark(real[:_GLANCE]) or self.decimal or "."
+            numbers = [number_in(word, decimal) for word in words]
+            return [plain(n) if n is not None and np.isfinite(n) else None for n in numbers]
+        # `NA` is a class where it is as common as one, or stands among other short codes such as EU or +.
+        short_codes = all(len(word) <= 2 and word == word.upper() for word in real)
+        names: list[Any] = [None] * len(words)
+        usual: dict[str, str] = {}
+        for i in np.argsort(-counts, kind="stable"):
+            word = " ".join(words[i].split())
+            if is_gap(word) and word.lower() != "none":
+                named = word.upper() in ("NA", "N/A", "NULL", "-", "--") and counts[i] >= 0.1 * counts.sum()
+                coded = short_codes and word in ("NA", "-", "--") and any(len(w) == len(word) for w in real)
+                if not (named or coded):
+                    continue
+            # Short names such as Aa and AA differ by case on purpose; Setosa and setosa do not.
+            names[i] = usual.setdefault(tidy(word).casefold() if len(word) > 2 or word.lower() == "no" else word, word)
+        return names
+
+    def note_merged_spellings(self) -> None:
+        if self.is_text and any(isinstance(name, str) for name in self.labels.names):
+            for word in map(str, self.cells.dropna().unique()):
+                if word not in self.labels.names and (at := self.labels.position(word)) is not None:
+                    note(f"In column {quoted(self.name)}, {quoted(word)} counts as {quoted(self.labels.names[at])}.")
+
+    @cached_property
+    def is_id(self) -> bool:
+        """Named as an id, or numbering the rows."""
+        if (self.unnamed and self.position == 0) or _ID.search(self.name):
+            return True
+        if not self.is_numeric:
+            return False
+        glance = self.values[:_GLANCE]
+        if (glance != np.floor(glance))[np.isfinite(glance)].any():
+            return False
+        if len(values := self.values[np.isfinite(self.values)]) < 4:
+            return False
+        rising = np.diff(values) > 0
+        distinct = len(values) if rising.all() else len(pd.unique(values))
+        if _COUNTER.search(self.name) and distinct > len(values) / 3:
+            return True
+        consecutive = np.ptp(values) == distinct - 1 and (rising.all() or distinct >= 30)
+        # Sparse ids come first, and either rise or are packed too closely to be all different by chance.
+        keyed = self.position == 0 and distinct >= 30 and (rising.all() or np.ptp(values) < distinct**2 / 10)
+        return distinct == len(values) and bool(consecutive or keyed)

@@ -1,0 +1,179 @@
+"""A table of classes, as the arrays that training needs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gdviz.data.choosing import best_pair, fault_as_label, label_of, stratified, usable_features
+from gdviz.data.columns import Array, Column, Labels
+from gdviz.data.table import Table, table_of
+from gdviz.errors import InputError, listing, quoted, suggestion
+from gdviz.options import limits
+from gdviz.options.settings import Classified
+from gdviz.report import note
+
+SAMPLE_ROWS = 20_000
+
+
+class Rows(NamedTuple):
+    X: Array
+    y: Array  # positions among the classes
+
+    def take(self, rows: Array) -> "Rows":
+        return Rows(self.X[rows], self.y[rows])
+
+    def sample(self) -> Array:
+        """The rows that are drawn: all of them, or a fixed, stratified sample of a large table."""
+        return np.arange(len(self.y)) if len(self.y) <= SAMPLE_ROWS else stratified(self.y, SAMPLE_ROWS)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    table: Table
+    label: str
+    classes: dict[Any, str | None]  # each class and feature, with the user's caption for it
+    features: dict[str, str | None]
+    train: Rows
+    test: Rows | None = None
+    inputs: tuple[Path | None, ...] = ()
+
+    @property
+    def rows(self) -> int:
+        return len(self.train.y)
+
+    @cached_property
+    def sample(self) -> Array:
+        return self.train.sample()
+
+    @cached_property
+    def drawn(self) -> Rows:
+        return self.train.take(self.sample)
+
+    @cached_property
+    def drawn_test(self) -> Rows | None:
+        return self.test.take(self.test.sample()) if self.test else None
+
+
+def _captioned(items: tuple[str, ...], exists: Callable[[str], bool]) -> list[tuple[str, str | None]]:
+    """Each `name=caption`, split at the = that leaves a real name, since names such as `<=50K` hold one too."""
+    pairs: list[tuple[str, str | None]] = []
+    for item in items:
+        cuts = [i for i, character in enumerate(item) if character == "=" and exists(item[:i].strip())]
+        whole = exists(item) or not cuts
+        pairs.append((item, None) if whole else (item[: cuts[-1]].strip(), item[cuts[-1] + 1 :].strip()))
+    return pairs
+
+
+def _classes(label: Column, wanted: tuple[str, ...] | None) -> dict[Any, str | None]:
+    if wanted is None:
+        if fault := fault_as_label(label, limits.CLASSES, "classes"):
+            raise InputError(f"{fault} Choose another column with --label.")
+        return dict.fromkeys(label.labels.names)
+    limits.within(len(wanted), limits.CLASSES, "classes")
+    known = label.labels
+    classes = {}
+    for name, caption in _captioned(wanted, lambda name: known.position(name) is not None):
+        if (at := known.position(name)) is None:
+            raise InputError(
+                f"Column {quoted(label.name)} has no class {quoted(name)}. {suggestion(name, known.names)}"
+            )
+        classes[known.names[at]] = caption
+    if len(classes) < 2:
+        raise InputError(f"--classes names only one class. Keep two or more of {listing(known.names)}.")
+    return classes
+
+
+def _features(table: Table, label: Column, y: Array, wanted: tuple[str, ...] | None) -> dict[str, str | None]:
+    if wanted is None or (wanted == ("all",) and "all" not in table.columns):
+        rows = np.flatnonzero(y >= 0)
+        columns = usable = usable_features(table, label, rows)
+        if wanted is None:
+            columns = best_pair(usable, rows, y[rows])
+        if wanted is None and (len(usable) > 2 or not (table.label or table.built_in)):
+            names = " and ".join(quoted(column.name) for column in columns)
+            why = ", which separate the classes best" if len(usable) > 2 else ""
+            note(f"Learning from {names}{why}; --features chooses others.")
+        return dict.fromkeys(column.name for column in columns)
+    pairs = _captioned(wanted, lambda name: table.find(name) is not None)
+    features = {table.column(name).name: caption for name, caption in pairs}
+    if label.name in features:
+        raise InputError(f"{quoted(label.name)} is the label, so it cannot be a feature. Take it out of --features.")
+    if len(features) < len(pairs):
+        raise InputError("--features names a column twice. Name each once.")
+    return features
+
+
+def complete_rows(table: Table, labelled: Array, wanted: Array, columns: list[Column]) -> Array:
+    """Which of the `wanted` rows have a label and a finite number in each column. Says how many do not."""
+    whole = labelled & wanted
+    for column in columns:
+        whole &= np.isfinite(column.numbers(labelled & wanted))
+    if not whole.any():
+        raise InputError(f"No row of {table.name} has a label and a number in {listing(c.name for c in columns)}.")
+    if dropped := int(wanted.sum() - whole.sum()):
+        note(f"Dropped {dropped:,} of {wanted.sum():,} rows of {table.name} for a missing or infinite value.")
+    return whole
+
+
+def _rows(table: Table, label: Column, y: Array, features: list[str]) -> Rows:
+    columns = [table.column(name) for name in features]
+    unlabelled = label.labels.codes < 0
+    whole = complete_rows(table, ~unlabelled, (y >= 0) | unlabelled, columns)
+    X = np.empty((whole.sum(), len(columns)), order="F")
+    for i, column in enumerate(columns):
+        X[:, i] = column.values[whole]
+    return Rows(X, y[whole])
+
+
+def _with_test(dataset: Dataset, settings: Classified) -> Dataset:
+    test, built_in = settings.test, dataset.table.built_in
+    if test is None and built_in and built_in.held_out:
+        test = built_in.held_out()
+    if test is None:
+        return dataset
+    if isinstance(test, float):
+        held = stratified(dataset.train.y, round(test * dataset.rows), settings.seed, spare=1)
+        if not len(held):
+            raise InputError("There are too few rows to hold any out. Leave out --test.")
+        kept = np.delete(np.arange(dataset.rows), held)
+        return replace(dataset, train=dataset.train.take(kept), test=dataset.train.take(held))
+    table = table_of(test, settings.encoding)
+    label = table.column(table.label or dataset.label)
+    known = label.labels
+    y = known.positions_in(Labels(list(dataset.classes), known.codes))
+    if settings.classes is None and (new := (y < 0) & (known.codes >= 0)).any():
+        row = int(new.argmax())
+        raise InputError(
+            f"{label.place(row)} has the class {quoted(label.cells.iloc[row])}, which training never sees."
+            " Keep the shared ones with --classes."
+        )
+    rows = _rows(table, label, y, list(dataset.features))
+    return replace(dataset, test=rows, inputs=(*dataset.inputs, table.path))
+
+
+def dataset_of(table: Table, settings: Classified) -> Dataset:
+    label = label_of(table, settings.label, limits.CLASSES)
+    classes = _classes(label, settings.classes)
+    label.note_merged_spellings()
+    y = label.labels.positions_in(Labels(list(classes), label.labels.codes))
+    features = _features(table, label, y, settings.features)
+    train = _rows(table, label, y, list(features))
+    present = np.bincount(train.y, minlength=len(classes)) > 0
+    if present.sum() < 2:
+        raise InputError(
+            f"Only one class is left once rows with gaps are dropped from {table.name}. Try other --features."
+        )
+    if not present.all():
+        classes = {name: caption for (name, caption), kept in zip(classes.items(), present) if kept}
+        train = Rows(train.X, (np.cumsum(present) - 1)[train.y])
+    dataset = _with_test(Dataset(table, label.name, classes, features, train, None, (table.path,)), settings)
+    if dataset.rows > SAMPLE_ROWS:
+        note(
+            f"Training and the summary use all {dataset.rows:,} rows; the points and the curve come from a fixed,"
+            f" stratified sample of {len(dataset.sample):,}."
+        )
+    return dataset
