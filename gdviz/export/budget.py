@@ -1,0 +1,52 @@
+"""What to give up, in order, to bring a file under a size: colours, then frames, then pixels."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+_COARSEST = 2
+_FEWEST_FRAMES = 16
+_NARROWEST = 320
+# How bytes follow each sacrifice. Fewer frames differ more from one another, and edges grow with the width.
+_PER_COARSENESS, _FRAMES_POWER, _SCALE_POWER = 0.8, 0.7, 1.2
+
+
+@dataclass(frozen=True)
+class Cut:
+    """How much of the animation a file holds."""
+
+    frames: int
+    coarseness: int = 0
+    scale: float = 1.0
+
+    def next(self, size: int, budget: int, width: int, tries: int) -> "Cut | None":
+        """The cut to try after this one gave `size` bytes; None when there is nothing left to give up.
+
+        Each try aims further under the budget than the last, so that a few are enough.
+        """
+        need = budget / size * (1 - 0.04 * min(tries, 8))
+        if self.coarseness < _COARSEST:
+            one_is_enough = self.coarseness == 0 and need > _PER_COARSENESS
+            cut = replace(self, coarseness=1 if one_is_enough else _COARSEST)
+            if need > _PER_COARSENESS**4:  # colours alone may do it
+                return cut
+            need /= _PER_COARSENESS**2
+        else:
+            cut = self
+        frames = max(min(self.frames, _FEWEST_FRAMES), math.floor(self.frames * need ** (1 / _FRAMES_POWER)))
+        cut = replace(cut, frames=frames)
+        if self.frames <= _FEWEST_FRAMES and self.coarseness == _COARSEST:
+            cut = replace(cut, scale=max(min(1.0, _NARROWEST / width), self.scale * need ** (1 / _SCALE_POWER)))
+        return None if cut == self else cut
+
+    def sacrifices(self, frames: int, width: int, final_width: int) -> list[str]:
+        given_up = ["colours"] * bool(self.coarseness)
+        given_up += [f"frames ({frames:,} to {self.frames:,})"] * (self.frames < frames)
+        return given_up + [f"pixels ({width:,} to {final_width:,} wide)"] * (final_width < width)
+
+
+def thinned(holds: list[int], count: int) -> list[tuple[int, int]]:
+    """`count` (frame, hold) pairs with the first frame, the last frame and the running time of `holds`."""
+    kept = np.unique(np.linspace(0, len(holds) - 1, count).round().astype(int))
+    return list(zip(kept.tolist(), np.add.reduceat(holds, kept).tolist()))

@@ -1,0 +1,145 @@
+"""The frames of any ArtistAnimation, with its fixed parts drawn only once."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from matplotlib.animation import ArtistAnimation
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.collections import Collection
+from matplotlib.patches import Patch
+
+from gdviz.export.layer import Layer, Pixels, pixels_of
+
+
+class _Surveyor(RendererAgg):
+    """Notices when anything is drawn: every artist asks for a graphics context first."""
+
+    touched = False
+
+    def new_gc(self) -> Any:
+        self.touched = True
+        return super().new_gc()
+
+
+@contextmanager
+def _overridden(target: Any, name: str, value: Any) -> Iterator[None]:
+    own = dict(vars(target))
+    setattr(target, name, value)
+    try:
+        yield
+    finally:
+        if name in own:
+            setattr(target, name, own[name])
+        else:
+            delattr(target, name)
+
+
+class Film(ExitStack):
+    """Gives any frame's pixels on demand. Closing it puts the figure back as it was.
+
+    One survey of the figure finds the order in which things are drawn. All that lies under the first moving
+    artist becomes the backdrop, and each run of fixed artists above it becomes a layer.
+    """
+
+    def __init__(self, animation: ArtistAnimation, dpi: float | None = None) -> None:
+        super().__init__()
+        source: Any = animation
+        source._draw_was_started = True  # or matplotlib warns that the animation was never rendered
+        self.figure = source._fig
+        self.fps = 1000 / source._interval
+        runs = [(frame, len(list(same))) for frame, same in groupby(map(tuple, source.new_saved_frame_seq()))]
+        self.frames, self.holds = [frame for frame, _ in runs], [hold for _, hold in runs]
+        self._moving = list(dict.fromkeys(artist for frame in self.frames for artist in frame))
+        self.callback(self._restore, [(a, a.get_visible(), a.get_animated()) for a in self._moving])
+        for artist in self._moving:
+            artist.set_animated(False)
+            artist.set_visible(False)
+        if dpi and dpi != self.figure.dpi:
+            self.callback(self.figure.set_dpi, self.figure.dpi)
+            self.figure.set_dpi(dpi)
+        self.size = (int(self.figure.bbox.width + 1e-8), int(self.figure.bbox.height + 1e-8))
+        self._order: dict[Any, int] = {}
+        self._fixed: list[Any] = []  # what every frame draws above the backdrop
+        self._depth_sorted: dict[Any, list[Any]] = {}
+        self._renderer: Any = None
+
+    @staticmethod
+    def _restore(states: list[tuple[Artist, bool, bool]]) -> None:
+        for artist, visible, animated in states:
+            artist.set_visible(visible)
+            artist.set_animated(animated)
+
+    @contextmanager
+    def showing(self, artists: Any) -> Iterator[None]:
+        for artist in artists:
+            artist.set_visible(True)
+        try:
+            yield
+        finally:
+            for artist in artists:
+                artist.set_visible(False)
+
+    def _settle_layout(self) -> None:
+        if engine := self.figure.get_layout_engine():
+            with self.showing(self.frames[0]):
+                engine.execute(self.figure)
+                engine.execute(self.figure)  # a constrained layout moves once more before it rests
+            self.figure.set_layout_engine("none")
+            self.callback(self.figure.set_layout_engine, engine)
+
+    def _survey(self) -> None:
+        self._settle_layout()
+        sheet = _Surveyor(*self.size, self.figure.dpi)
+        pixels_of(sheet).fill(255)  # opaque white, under a figure whose own background is transparent
+
+        def reach(item: Any, _renderer: Any = None) -> None:
+            if not self._order:
+                self._backdrop = pixels_of(sheet).copy()
+                sheet.clear()
+            elif sheet.touched:
+                self._fixed.append(Layer.lift(sheet))
+                self._order[self._fixed[-1]] = len(self._order)
+            sheet.touched = False
+            self._order.setdefault(item, len(self._order))
+
+        stand_ins: dict[Any, Any] = {artist: artist for artist in self._moving}
+        with ExitStack() as stack:
+            # In 3D, surfaces change places with every frame; they are drawn together, far ones first.
+            for axes in {a.axes for a in self._moving if hasattr(a, "do_3d_projection")}:
+                if axes is not None and getattr(axes, "computed_zorder", False):
+                    solids = [a for a in axes._children if isinstance(a, Collection | Patch)]
+                    self._depth_sorted[axes] = solids
+                    stack.enter_context(_overridden(axes, "computed_zorder", False))
+                    for solid in solids:
+                        stand_ins[solid] = axes
+                        stack.enter_context(_overridden(solid, "zorder", axes.xaxis.get_zorder() + 1))
+            for artist, stand_in in stand_ins.items():
+                stack.enter_context(_overridden(artist, "draw", partial(reach, stand_in)))
+            self.figure.draw(sheet)
+        reach(None)
+        self._fixed += [axes for axes in self._depth_sorted if axes in self._order]
+        self._renderer = sheet
+
+    def pixels(self, index: int) -> Pixels:
+        """Frame `index`. The array is reused by the next call."""
+        if self._renderer is None:
+            self._survey()
+        frame, renderer = self.frames[index], self._renderer
+        pixels = pixels_of(renderer)
+        np.copyto(pixels, self._backdrop)
+        with self.showing(frame):
+            for item in sorted({*self._fixed, *frame} & self._order.keys(), key=self._order.__getitem__):
+                if item in self._depth_sorted:
+                    solids = [solid for solid in self._depth_sorted[item] if solid.get_visible()]
+                    for solid in sorted(solids, key=lambda solid: solid.do_3d_projection(), reverse=True):
+                        solid.draw(renderer)
+                else:
+                    if hasattr(item, "do_3d_projection"):
+                        item.do_3d_projection()
+                    item.draw(renderer)
+        return pixels

@@ -1,0 +1,41 @@
+"""An MP4 embedded in a `<video>` element, for a notebook or as a page of its own."""
+
+from base64 import b64encode
+from html import escape
+
+from gdviz.export.job import Reel
+from gdviz.export.mp4 import Mp4Writer
+
+_PAGE = """<!DOCTYPE html>
+<html lang="{lang}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+</head>
+<body style="margin:0;text-align:center;background:#{page}">
+{video}
+</body>
+</html>
+"""
+
+
+def video_element(mp4: bytes, reel: Reel, width: int, loop: int) -> str:
+    repeat = " loop" if loop == 0 else ""
+    if loop > 1:
+        repeat = f' onended="if ((this.plays = (this.plays || 0) + 1) &lt; {loop}) this.play()"'
+    alt = escape(reel.alt())
+    return (
+        f'<video controls autoplay muted playsinline{repeat} width="{width}" style="max-width:100%;height:auto"'
+        f' aria-label="{alt}" src="data:video/mp4;base64,{b64encode(mp4).decode()}">{alt}</video>'
+    )
+
+
+class HtmlWriter(Mp4Writer):
+    def finish(self) -> None:
+        super().finish()
+        reel, film = self.job.reel, self.job.film
+        video = video_element(self.path.read_bytes(), reel, film.size[0], self.job.loop)
+        page = film.pixels(0)[0, 0, :3].tobytes().hex()
+        text = _PAGE.format(lang=reel.lang, title=escape(reel.title), page=page, video=video)
+        self.path.write_bytes(text.encode())

@@ -1,0 +1,54 @@
+"""What a format's writer is told, and what it must do."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gdviz.export.film import Film
+from gdviz.export.layer import Pixels
+
+Sheet = tuple[Sequence[str], Iterable[Sequence[Any]]]  # a header, and rows
+
+
+@dataclass(frozen=True)
+class Reel:
+    """Something to save."""
+
+    film: Callable[[float], Film]  # at a share of its full width
+    title: str = "Animation"
+    alt: Callable[[], str] = lambda: "Animation"
+    lang: str = "en"
+    colours: Sequence[str] = ()  # to be kept exact
+    sheet: Callable[[], Sheet] | None = None
+    inputs: Sequence[Path | None] = ()  # never to be written over
+    style: Callable[[], AbstractContextManager[Any]] = nullcontext
+
+
+@dataclass(frozen=True)
+class Job:
+    reel: Reel
+    film: Film
+    fps: float
+    loop: int  # plays; 0 is for ever
+    coarseness: int = 0  # 0, 1 or 2: how much colour a size budget has given up
+
+
+class Writer(ExitStack):
+    """Streams frames into one file. Closing it frees what it holds, finished or not."""
+
+    animated = True  # a still is given only the last frame
+
+    def __init__(self, path: Path, job: Job) -> None:
+        super().__init__()
+        self.path, self.job = path, job
+        self.frames = 0
+
+    @abstractmethod
+    def add(self, pixels: Pixels, hold: int) -> None:
+        """Show `pixels` for `hold` ticks of the frame rate."""
+
+    def finish(self) -> None:
+        """Complete the file."""

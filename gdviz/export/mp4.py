@@ -1,0 +1,81 @@
+"""H.264 in MP4, through the ffmpeg that comes with imageio."""
+
+import subprocess
+import tempfile
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from gdviz.errors import ExportError, quoted
+from gdviz.export.job import Job, Writer
+from gdviz.export.layer import Pixels
+
+_CRF = (22, 29, 36)  # by coarseness
+_BROWSER_COLOURS = (
+    "scale=out_color_matrix=bt709:out_range=tv,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+)
+
+
+def x264_settings(coarseness: int = 0) -> list[str]:
+    return [
+        *("-c:v", "libx264", "-preset", "veryfast", "-crf", str(_CRF[coarseness]), "-pix_fmt", "yuv420p"),
+        *("-movflags", "+faststart", "-fflags", "+bitexact"),
+    ]
+
+
+class Mp4Writer(Writer):
+    """Starts ffmpeg itself, because imageio's writer never looks at how it exited."""
+
+    def __init__(self, path: Path, job: Job) -> None:
+        from imageio_ffmpeg import get_ffmpeg_exe
+
+        super().__init__(path, job)
+        width, height = job.film.size
+        filters = _BROWSER_COLOURS
+        if width % 2 or height % 2:  # H.264 needs even sides; padding keeps the picture sharp
+            page = job.film.pixels(0)[-1, -1, :3].tobytes().hex()
+            filters = f"pad={width + width % 2}:{height + height % 2}:color=0x{page},{filters}"
+        rate = str(Fraction(job.fps).limit_denominator(1001))
+        source = ["-f", "rawvideo", "-pix_fmt", "rgb0", "-s", f"{width}x{height}", "-r", rate, "-i", "-"]
+        target = ["-vf", filters, *x264_settings(job.coarseness), "-f", "mp4", str(path.absolute())]
+        self._complaints = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        try:
+            self._ffmpeg: Any = subprocess.Popen(
+                [get_ffmpeg_exe(), "-y", "-loglevel", "error", *source, *target],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=self._complaints,
+                pipesize=1 << 20,
+            )
+        except (OSError, RuntimeError) as error:
+            self.close()
+            raise ExportError(f"ffmpeg did not start ({quoted(error)}). Reinstall imageio-ffmpeg.") from None
+        self.callback(self._stop)
+
+    def add(self, pixels: Pixels, hold: int) -> None:
+        try:
+            for _ in range(hold):
+                self._ffmpeg.stdin.write(pixels.data)
+        except OSError:
+            raise self._failure() from None
+        self.frames += hold
+
+    def finish(self) -> None:
+        self._ffmpeg.communicate()
+        if self._ffmpeg.returncode or not self.path.stat().st_size:
+            raise self._failure()
+
+    def _failure(self) -> ExportError:
+        status = self._ffmpeg.wait()
+        self._complaints.seek(0)
+        said = self._complaints.read().decode(errors="replace").strip().splitlines()
+        cause = said[-1].rpartition(": ")[2] if said else f"exit status {status}"
+        return ExportError(f"ffmpeg failed ({cause}), so no file was changed.")
+
+    def _stop(self) -> None:
+        self._ffmpeg.kill()
+        self._ffmpeg.wait()
+        with suppress(OSError):
+            self._ffmpeg.stdin.close()

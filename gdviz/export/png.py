@@ -1,0 +1,23 @@
+"""The last frame as a PNG."""
+
+from PIL import Image
+
+from gdviz.export.job import Writer
+from gdviz.export.layer import Pixels
+from gdviz.export.palette import Palette, packed
+
+_DECIBELS = {1: 45.0, 2: 36.0}  # by coarseness; at 0 every pixel is exact
+
+
+class PngWriter(Writer):
+    animated = False
+
+    def add(self, pixels: Pixels, hold: int) -> None:
+        if self.job.coarseness:
+            palette = Palette([pixels], self.job.reel.colours, _DECIBELS[self.job.coarseness])
+            image = Image.fromarray(palette.index(packed(pixels) & 0xFFFFFF).reshape(pixels.shape[:2]))
+            image.putpalette(palette.rgb)
+        else:
+            image = Image.fromarray(pixels).convert("RGB")
+        image.save(self.path, "PNG")
+        self.frames = 1
