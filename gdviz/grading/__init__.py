@@ -1,0 +1,1 @@
+"""QWK, the exact best thresholds, searches for them, and LightGBM. No matplotlib, no pandas."""

@@ -1,0 +1,77 @@
+"""Quadratic weighted kappa."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdviz.errors import InputError, listing, quoted
+
+Array = NDArray[Any]
+
+
+def positions(values: Any, labels: Any = None) -> tuple[Array, Array]:
+    """The grades in order, and each value's position among them."""
+    values = np.ravel(values)
+    if values.dtype.kind in "iu" and len(values) and int(values.max()) - int(values.min()) < 1000:
+        offsets = values.astype(np.int64) - int(values.min())  # counting is far quicker than sorting
+        present = np.bincount(offsets) > 0
+        found, codes = np.flatnonzero(present) + int(values.min()), (np.cumsum(present) - 1)[offsets]
+    else:
+        try:
+            found, codes = np.unique(values, return_inverse=True)
+        except TypeError:
+            raise InputError("The grades have missing values, or mix text and numbers. Mend those rows.") from None
+    if any(grade != grade or grade is None for grade in found.tolist()):
+        raise InputError("The grades have missing values. Drop those rows first.")
+    if labels is None:
+        if any(isinstance(grade, str | bytes) for grade in found.tolist()):
+            raise InputError(
+                f"The grades are text ({listing(found)}), which has no order. Give them in order as labels=."
+            )
+        return found, codes
+    order = np.ravel(list(labels)).tolist()
+    if len(set(order)) < len(order):
+        raise InputError("labels names a grade twice. Name each once, lowest first.")
+    for grade in found.tolist():
+        if grade not in order:
+            raise InputError(f"The grade {quoted(grade)} is not among the labels ({listing(order)}). Add it.")
+    return np.array(order), np.array([order.index(grade) for grade in found.tolist()], dtype=int)[codes]
+
+
+def weights_for(sample_weight: Any, rows: int) -> Array:
+    if sample_weight is None:
+        return np.ones(rows)
+    weights = np.asarray(sample_weight, dtype=float).ravel()
+    if len(weights) != rows or not (np.isfinite(weights) & (weights >= 0)).all() or not weights.any():
+        raise InputError(f"sample_weight needs {rows:,} finite weights, none below 0 and not all 0.")
+    return weights
+
+
+def kappa(true: Array, predicted: Array, weights: Array | None = None) -> float:
+    """QWK of positions: 1 − observed / expected squared distance. NaN where no disagreement is expected."""
+    true, predicted = true.astype(float), predicted.astype(float)
+    weights = np.ones(len(true)) if weights is None else weights
+
+    def mean(values: Array) -> float:
+        return float((values * weights).sum() / weights.sum())
+
+    true_mean, predicted_mean = mean(true), mean(predicted)
+    expected = (
+        mean((true - true_mean) ** 2) + mean((predicted - predicted_mean) ** 2) + (true_mean - predicted_mean) ** 2
+    )
+    return 1 - mean((true - predicted) ** 2) / expected if expected > 1e-20 else float("nan")
+
+
+def qwk(y_true: Any, y_pred: Any, labels: Any = None, sample_weight: Any = None) -> float:
+    """Quadratic weighted kappa, as scikit-learn's `cohen_kappa_score(weights="quadratic")` gives it.
+
+    Distance is by position among `labels`, which by default are the grades that occur.
+    """
+    true, predicted = np.ravel(y_true), np.ravel(y_pred)
+    if len(true) != len(predicted) or not len(true):
+        raise InputError(f"y_true has {len(true):,} grades and y_pred {len(predicted):,}. Give one of each a row.")
+    grades, codes = positions(np.concatenate([true, predicted]), labels)
+    if labels is None and len(grades) > len(np.unique(true)) and (grades % 0.25).any():
+        raise InputError("y_pred holds scores, not grades. Round them, or grade them with optimal_thresholds.")
+    return kappa(codes[: len(true)], codes[len(true) :], weights_for(sample_weight, len(true)))
