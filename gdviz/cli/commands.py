@@ -1,0 +1,104 @@
+"""The commands."""
+
+from functools import partial
+from typing import Any
+
+import click
+
+import gdviz
+from gdviz.cli.flags import command_line, flags_of, keywords_of
+from gdviz.options import settings
+from gdviz.options.settings import Delivery, Look, Settings
+
+_TABLES = "DATA is a table's path, - for standard input, or iris, penguins, moons, circles or diamonds"
+_COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
+    "boundary": (
+        settings.BoundarySettings,
+        "One optimizer learning a decision boundary.",
+        f"{_TABLES}. By default: iris, minibatch, 300 steps.",
+        "flowers.csv --label Species --optimizer adam -o post.gif",
+    ),
+    "compare": (
+        settings.CompareSettings,
+        "Several optimizers side by side on one clock.",
+        f"{_TABLES}. By default: penguins; gd, sgd, minibatch and adam; 8 epochs.",
+        "iris --optimizer gd:lr=0.1 --optimizer gd:lr=3 --steps 60",
+    ),
+    "landscape": (
+        settings.LandscapeSettings,
+        "Optimizers' paths over the loss surface.",
+        f"{_TABLES}, or the test function rosenbrock, beale, himmelblau or saddle."
+        " By default: two irises; gd, adagrad, momentum and adam; 60 steps.",
+        "himmelblau --view 3d",
+    ),
+    "thresholds": (
+        settings.ThresholdsSettings,
+        "A search for the thresholds with the best QWK.",
+        "DATA is a table of true grades and predicted scores, or - for standard input."
+        " By default: out-of-fold predictions for diamonds.",
+        "oof.csv --search tpe --search exact --apply test_scores.csv",
+    ),
+    "ordinal": (
+        settings.OrdinalSettings,
+        "LightGBM on grades, three ways, then the thresholds.",
+        "DATA is a table with a column of grades, or - for standard input. By default: diamonds.",
+        "train.csv.zip --label Response --test test.csv.zip",
+    ),
+}
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="gdviz", message="gdviz %(version)s")
+def group() -> None:
+    """Watch learning happen, as a GIF, an MP4 or a live window. Start with: gdviz boundary"""
+
+
+def _run(name: str, kind: type[Settings], data: str | None, as_json: bool, **flags: Any) -> None:
+    from gdviz.cli import summary
+
+    keywords = keywords_of(flags, kind, Delivery)
+    kind().changed(
+        {key: value for key, value in keywords.items() if not hasattr(Delivery, key)}
+    )  # before heavy imports
+    show, source, default = keywords.pop("show", False), [] if data is None else [data], f"output/{name}.gif"
+    if not show:
+        keywords.setdefault("output", default)
+    elif "output" not in keywords:
+        from gdviz.player.backend import toolkit
+
+        toolkit()  # with no display, say so before the work
+    result = getattr(gdviz, name)(*source, **keywords)
+    scene = getattr(result, "scene", result)
+    parts = (
+        [summary.as_json(scene.summary)] if as_json else [scene.script.report(), summary.files_report(scene.summary)]
+    )
+    click.echo("\n\n".join(filter(None, parts)))
+    if show:
+        line = command_line(["gdviz", name, *source], kind, scene.show())
+        click.echo(f"\nTo render what you last saw:\n{line} -o {default}", err=as_json)
+
+
+for _name, (_kind, _purpose, _data, _example) in _COMMANDS.items():
+    group.add_command(
+        click.Command(
+            _name,
+            callback=partial(_run, _name, _kind),
+            params=[click.Argument(["data"], required=False), *flags_of(_kind, Delivery)],
+            help=f"{_purpose}\n\n{_data}",
+            short_help=_purpose,
+            epilog=f"\b\nExample: gdviz {_name} {_example}",
+        )
+    )
+
+
+@group.command(params=flags_of(Delivery, Look), short_help="Scene files, on every core.")
+@click.argument("files", nargs=-1, required=True)
+@click.option("--out-dir", default="output", metavar="DIR", show_default=True, help="Where pictures go without -o.")
+def render(files: tuple[str, ...], out_dir: str, as_json: bool, **flags: Any) -> int:
+    """Render Python files that each define `scene`, or folders of them, on every core.
+
+    Each is written as <its name>.gif. In -o, {name} stands for that name. Other flags override the files' own.
+    """
+    from gdviz.cli.render import render_all
+
+    return render_all(files, out_dir, as_json, keywords_of(flags, Delivery, Look))

@@ -1,0 +1,55 @@
+"""Settings as click options, and keywords back into a command line."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from gdviz.options.settings import Settings, flag_of
+
+
+def flags_of(*kinds: type[Settings]) -> list[click.Parameter]:
+    """Values stay text: the settings check them, exactly as they do for Python."""
+    options: list[click.Parameter] = []
+    for setting in (setting for kind in kinds for setting in _own_first(kind)):
+        about, default = setting.metadata, setting.default
+        names = ["-o"] * (setting.name == "output") + [flag_of(setting), setting.name]
+        if isinstance(default, bool):
+            options.append(click.Option(names, is_flag=True, help=about["help"]))
+        elif not about.get("python_only"):
+            unsaid = default not in (None, ()) and "[default" not in about["help"]
+            text = about["help"] + f"  [default: {default}]" * unsaid
+            options.append(click.Option(names, metavar=about["metavar"], multiple=bool(about.get("repeat")), help=text))
+    return [*options, click.Option(["--json", "as_json"], is_flag=True, help="Print the summary as one JSON object.")]
+
+
+def _own_first(kind: type[Settings]) -> list[Any]:
+    """A command's own settings, and then ever more general ones."""
+    order = [name for base in kind.__mro__ for name in getattr(base, "__annotations__", {})]
+    return sorted(fields(kind), key=lambda setting: order.index(setting.name))
+
+
+def keywords_of(flags: Mapping[str, Any], *kinds: type[Settings]) -> dict[str, Any]:
+    """The flags that were given."""
+    defaults = {setting.name: setting.default for kind in kinds for setting in fields(kind)}
+    given = {name: value for name, value in flags.items() if value not in (None, (), False)}
+    return {name: not defaults[name] if value is True else value for name, value in given.items()}
+
+
+def command_line(words: list[str], kind: type[Settings], keywords: Mapping[str, Any]) -> str:
+    """The command that gives these keywords, quoted for a shell."""
+    words = list(words)
+    for setting in fields(kind):
+        if setting.name in keywords:
+            value, flag = keywords[setting.name], flag_of(setting)
+            if isinstance(value, bool):
+                words.append(flag)
+                continue
+            if isinstance(value, tuple) and not setting.metadata.get("repeat"):
+                parts = [f'"{part}"' if "," in str(part) else str(part) for part in value]
+                value = ("x" if setting.name == "size" else ",").join(parts)
+            for text in map(str, value if isinstance(value, tuple) else [value]):
+                words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+    return shlex.join(words)

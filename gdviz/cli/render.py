@@ -1,0 +1,155 @@
+"""`gdviz render`: scene files, each in a process of its own."""
+
+import os
+import runpy
+import signal
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from gdviz.cli import summary
+from gdviz.errors import InputError, listing, quoted
+from gdviz.export.files import check_destination
+from gdviz.options.settings import Look
+from gdviz.report import listening, progress
+
+
+class Order(NamedTuple):
+    file: Path
+    outputs: list[str]
+    changes: dict[str, Any]
+    quiet: bool
+    show: bool
+
+
+class Outcome(NamedTuple):
+    summary: dict[str, Any]
+    status: int = 0
+
+
+def _failure(file: Path, error: BaseException) -> Outcome:
+    """The error, at the scene file's own line."""
+    places = [(Path(frame.filename), frame.lineno, frame.line) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((Path(error.filename or ""), error.lineno, error.text))
+    where = next((f", line {line} ({(text or '').strip()})" for path, line, text in places[::-1] if path == file), "")
+    message = error.msg if isinstance(error, SyntaxError) else str(error)
+    cause = message if isinstance(error, InputError) else f"{type(error).__name__}: {message}"
+    status = 2 if where or isinstance(error, InputError) else 1
+    return Outcome({"error": " ".join(f"{file}{where}: {cause}".splitlines())}, status)
+
+
+def _render(order: Order) -> Outcome:
+    from gdviz.scene.scene import Scene
+
+    sys.path.insert(0, str(order.file.parent))  # as when Python runs the file itself
+    try:
+        with listening(order.quiet) as notes, redirect_stdout(sys.stderr):
+            scene = runpy.run_path(str(order.file)).get("scene")
+            if not isinstance(scene, Scene):
+                raise InputError("It defines no scene. End it with a line such as: scene = gdviz.boundary()")
+            scene = scene.rebuild(**order.changes) if order.changes else scene
+            if order.outputs:
+                scene.save(*order.outputs)
+            if order.show:
+                scene.show()
+        return Outcome(scene.summary | {"notes": list(dict.fromkeys([*scene.notes, *notes]))})
+    except (Exception, SystemExit) as error:
+        return _failure(order.file, error)
+    finally:
+        sys.path.pop(0)
+
+
+def _serve(pipe: Any) -> None:
+    """A worker: renders each order that arrives, until its pipe closes."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its drafts are removed
+    try:
+        while True:
+            pipe.send(_render(pipe.recv()))
+    except (EOFError, KeyboardInterrupt, BrokenPipeError):
+        pass
+
+
+def _in_parallel(orders: Sequence[Order]) -> Iterator[Outcome]:
+    """Outcomes in order. A process pool would lose every scene when one kills its worker; this loses that one."""
+    context, idle, started = get_context("spawn"), [], []  # type: ignore[var-annotated]
+
+    def attend(order: Order) -> Outcome:
+        try:
+            pipe = idle.pop()
+        except IndexError:
+            pipe, theirs = context.Pipe()
+            worker = context.Process(target=_serve, args=(theirs,))
+            worker.start()
+            started.append(worker)
+            theirs.close()
+        try:
+            pipe.send(order)
+            outcome = pipe.recv()
+        except (EOFError, OSError):
+            return Outcome({"error": f"{order.file}: its process died."}, 1)
+        idle.append(pipe)
+        return outcome
+
+    threads = ThreadPoolExecutor(getattr(os, "process_cpu_count", os.cpu_count)())
+    try:
+        yield from threads.map(attend, orders)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        for worker in started:
+            worker.terminate()
+        for worker in started:
+            worker.join()
+
+
+def _scene_files(given: Sequence[str]) -> list[Path]:
+    files = []
+    for path in map(Path, given):
+        found = sorted(f for f in path.glob("*.py") if not f.name.startswith(("_", "."))) if path.is_dir() else [path]
+        if not found or not found[0].is_file():
+            raise InputError(f"There is no scene file at {quoted(path)}. Name a Python file or a folder of them.")
+        files += found
+    return list(dict.fromkeys(files))
+
+
+def render_all(given: Sequence[str], out_dir: str, as_json: bool, changes: dict[str, Any]) -> int:
+    """Render, print, and return the exit status."""
+    files = _scene_files(given)
+    quiet, show = changes.pop("quiet", False), changes.pop("show", False)
+    patterns = changes.pop("output", [] if show else [str(Path(out_dir) / "{name}.gif")])
+    Look().changed(changes)
+    alone = len(files) == 1 or show
+    orders = [
+        Order(f, [p.replace("{name}", f.stem) for p in patterns], changes, quiet or not alone, show) for f in files
+    ]
+    counts = Counter(output for order in orders for output in set(order.outputs))
+    if shared := [output for output, count in counts.items() if count > 1]:
+        raise InputError(
+            f"Several scenes would write {listing(shared)}. Put {{name}} in -o, and name scene files apart."
+        )
+    for output in counts:
+        check_destination(Path(output))
+    outcomes = []
+    with listening(quiet):
+        finished = map(_render, orders) if alone else progress(_in_parallel(orders), "Rendering", len(orders), "scenes")
+        for outcome, file in zip(finished, files):
+            outcomes.append(Outcome({"scene": str(file)} | outcome.summary, outcome.status))
+    for about, status in outcomes:
+        if status:
+            click.echo(f"gdviz: error: {about['error']}", err=True)
+        elif not as_json:
+            click.echo(summary.files_report(about))
+        for text in about.get("notes", []) * (not (quiet or alone)):
+            click.echo(f"gdviz: {Path(about['scene']).name}: {text}", err=True)
+    if as_json:
+        written = [file for about, _ in outcomes for file in about.get("files", [])]
+        click.echo(summary.as_json({"scenes": [about for about, _ in outcomes], "files": written}))
+    return max(status for _, status in outcomes)

@@ -1,0 +1,1 @@
+"""The scenes. Each command here computes its runs, places panels and returns a Scene."""

@@ -1,0 +1,193 @@
+"""Several optimizers side by side on one clock."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from gdviz.data.table import Table, table_of
+from gdviz.layouts.command import Memo, command
+from gdviz.layouts.problem import Problem, problem_of
+from gdviz.layouts.race import Race, batch_phrase, captions, rate_phrase, recipes_of
+from gdviz.layouts.reports import runs_report
+from gdviz.layouts.runs import Linear
+from gdviz.layouts.steering import dials_of
+from gdviz.layouts.training import (
+    course_of,
+    draw_decision,
+    loss_details,
+    mark_entries,
+    note_if_guessing,
+    race_alt,
+    race_curves,
+    run_entries,
+)
+from gdviz.options.settings import CompareSettings
+from gdviz.panels.heading import Value, draw_heading
+from gdviz.panels.legend import Legend, class_entries
+from gdviz.panels.loss import draw_loss
+from gdviz.report import note
+from gdviz.scene.box import Box
+from gdviz.scene.numbers import percent
+from gdviz.scene.page import LINE, Page
+from gdviz.scene.plot import NO_TICKS, Plot, gutter, name_axes, x_ticks, y_ticks
+from gdviz.scene.scene import Scene
+from gdviz.scene.script import Script
+from gdviz.scene.words import Words
+from gdviz.solver.descent import budget
+from gdviz.solver.recipe import Recipe
+
+_OPTIMIZERS = ("gd", "sgd", "minibatch", "adam")
+_EPOCHS, _MOST_STEPS = 8, 100_000
+_FAIR_BATCH = 10
+_GAP = 20
+
+
+def _shape(count: int, box: Box) -> tuple[int, int]:
+    """The rows and columns that give the plots most room."""
+
+    def room(columns: int) -> float:
+        width, height = box.width / columns - _GAP, box.height / math.ceil(count / columns) - 2 * LINE
+        return min(width / 1.25, height) if width > 110 else width - 1000
+
+    columns = max(range(1, count + 1), key=room)
+    return math.ceil(count / columns), columns
+
+
+@dataclass(frozen=True)
+class _Picture:
+    problem: Problem
+    race: Race[Linear]
+    names: list[str]
+
+    def _draw_heading(self, page: Page, box: Box, which: int) -> None:
+        race, say = self.race, page.say
+        run, at, recipe = race.runs[which], race.at[which], race.recipes[which]
+        held_out = self.problem.dataset.test is not None
+        setup = [batch_phrase(recipe, race.rows, say), rate_phrase(recipe, say)]
+        draw_heading(
+            page,
+            box,
+            run_entries(page, self.names)[which],
+            Value.of(
+                say("held out") if held_out else say("accuracy"), list(map(percent, run.metrics(at, held_out).accuracy))
+            ),
+            [" · ".join(setup), " · ".join(setup).replace(" = ", "="), setup[1]],
+            Value.of(say("step"), [str(step) for step in run.steps[at]]),
+        )
+
+    def _draw_plots(self, page: Page, box: Box) -> None:
+        view, count = self.problem.view, len(self.names)
+        rows, columns = _shape(count, box)
+        roomy = box.height / rows > 135 and box.width / columns > 150
+        heading = 2 * LINE + 3 if box.height / rows > 100 else LINE
+        inner = box.inset(bottom=2 * LINE + 3) if roomy else box
+        gap_y = 12 if roomy else 4
+        ys = y_ticks(view.y, (inner.height + gap_y) // rows - gap_y - heading) if roomy else NO_TICKS
+        inner = inner.inset(left=gutter(page, ys) + (LINE + 2) * roomy)
+        cells = inner.grid(rows, columns, _GAP if roomy else 12, gap_y)
+        xs = x_ticks(page, view.x, cells[0].width, overhang=3) if roomy else NO_TICKS
+        if roomy:
+            name_axes(page, box, inner, *view.axis_names(page.say))
+        for which, cell in enumerate(cells[:count]):
+            top, cell = cell.split_top(heading)
+            self._draw_heading(page, top, which)
+            lowest, leftmost = which + columns >= count, which % columns == 0
+            plot = Plot(cell, view.x, view.y).draw_axes(page, xs if lowest else NO_TICKS, ys if leftmost else NO_TICKS)
+            draw_decision(page, plot, self.race, which)
+
+    def _draw_loss(self, page: Page, box: Box) -> None:
+        problem, race, say = self.problem, self.race, page.say
+        curves = race_curves(page, race, self.names, 0.45 * box.width - 24)
+        clock = say("Epochs") if race.by_epoch else say("Steps")
+        floor = problem.judge.minimum[1] if problem.judge.minimum else None
+        draw_loss(page, box, curves, race.end, loss_details(say, problem.view, problem.l2), clock, floor, log=True)
+
+    def arrange(self, page: Page, box: Box) -> None:
+        view, count = self.problem.view, len(self.names)
+        loss = None
+        if box.width >= (780 if count > 4 else 690) and box.width > box.height and (count > 3 or box.height < 420):
+            box, loss = box.split_right(min(0.35 * box.width, 420), 26)
+        elif box.height >= (600 if count > 4 else 420):
+            box, loss = box.split_bottom(min(0.36 * box.height, 380), 14)
+        entries = class_entries(page, view.class_names(page.say)) + mark_entries(page, view)
+        legend = Legend(page, entries, box.width, 3 if box.height > 480 else 1)
+        box, foot = box.split_bottom(legend.height, 8 if box.height > 300 else 3)
+        legend.draw(foot)
+        hint = page.first_fitting([page.say("deeper shade = more sure")], page.small, foot.width - legend.width - 24)
+        page.text(foot.right, foot.top + LINE / 2, hint, page.small, "right")
+        self._draw_plots(page, box)
+        if loss:
+            self._draw_loss(page, loss)
+
+
+def _recipes(settings: CompareSettings) -> list[Recipe]:
+    recipes = recipes_of(settings.optimizers or _OPTIMIZERS, settings.l2, fewest=2)
+    if settings.steps:
+        return recipes
+    # On the epoch clock, a run that took all rows at once would lose only for taking fewer steps.
+    return [r if r.built_in and r.name in ("gd", "sgd") else replace(r, usual_batch=_FAIR_BATCH) for r in recipes]
+
+
+def _epochs(recipes: list[Recipe], rows: int) -> float:
+    epochs = min(_EPOCHS, *(_MOST_STEPS / recipe.steps_per_epoch(rows) for recipe in recipes))
+    if epochs < _EPOCHS:
+        unit = 10 ** min(0, math.floor(math.log10(epochs)))
+        epochs = round(math.floor(epochs / unit + 1e-9) * unit, 9)
+        note(f"Running {epochs:g} epochs, so that no run passes {_MOST_STEPS:,} steps; --epochs sets another budget.")
+    return epochs
+
+
+def _script(table: Table, memo: Memo, settings: CompareSettings) -> Script:
+    say, recipes = Words(settings.lang), _recipes(settings)
+    problem = problem_of(table, settings, memo)
+    rows = problem.dataset.rows
+    if not (settings.steps or settings.epochs):
+        settings = replace(settings, epochs=_epochs(recipes, rows))
+    steps = [budget(settings, recipe, rows, fewest=0) for recipe in recipes]
+    if 0 in steps:
+        note(
+            f"{recipes[steps.index(0)].caption} takes no step in {settings.epochs:g} epochs; --steps compares by steps."
+        )
+    start, params = problem.start(settings)
+    race = course_of(problem, params).race(recipes, steps, settings, memo, settings.epochs)
+    note_if_guessing(problem, race.runs)
+    names = captions(recipes, rows, say)
+    if len({recipe.caption for recipe in recipes}) == 1:
+        title = say("{optimizer} with {n} different settings", optimizer=say(recipes[0].caption), n=len(recipes))
+    elif race.by_epoch:
+        title = say("{n} optimizers, the same data seen", n=len(recipes))
+    else:
+        title = say("{n} optimizers, step for step", n=len(recipes))
+
+    def summary() -> dict[str, Any]:
+        bottom = problem.judge.minimum if problem.judge is problem.objective else None
+        clock = {"clock": "epoch" if race.by_epoch else "step", "minimum": bottom[1] if bottom else None}
+        return problem.summary() | clock | {"runs": race.summaries()}
+
+    return Script(
+        title=title,
+        subtitle=[
+            problem.model_phrase(say),
+            say("same start, same shuffles") if settings.shuffle else say("same start"),
+            *problem.view.phrases(say),
+            *problem.phrases(say, start, settings.shuffle),
+        ],
+        clock=race.clock(say),
+        frames=race.frames,
+        arrange=_Picture(problem, race, names).arrange,
+        alt=partial(race_alt, race, names, settings.title or title, say),
+        height=740 if len(recipes) <= 6 else 880,
+        summary=summary,
+        report=lambda: runs_report(summary()),
+        sheet=race.sheet,
+        inputs=problem.dataset.inputs,
+        dials=dials_of(race, lambda specs: {"optimizers": specs}),
+    )
+
+
+@command(CompareSettings)
+def compare(settings: CompareSettings, data: Any = "penguins") -> Scene:
+    """Two to nine optimizers side by side, from the same start and with the same shuffles."""
+    _recipes(settings)  # refused before a large table is read
+    return Scene.scripted(partial(_script, table_of(data, settings.encoding), Memo()), settings)

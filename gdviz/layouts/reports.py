@@ -1,0 +1,61 @@
+"""Summaries as text, for the command line."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """The first column to the left, the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows
+    )
+
+
+def shown(value: Any, form: str) -> str:
+    return "-" if value is None or (isinstance(value, float) and not math.isfinite(value)) else format(value, form)
+
+
+_COLUMNS = {
+    "batch": ("batch", ","),
+    "lr": ("lr", "g"),
+    "steps": ("steps", ","),
+    "x": ("x", ".6g"),
+    "y": ("y", ".6g"),
+    "loss": ("loss", ".4g"),
+    "error": ("error", ".4g"),
+    "accuracy": ("accuracy", ".1%"),
+    "test_loss": ("test loss", ".4g"),
+    "test_accuracy": ("test accuracy", ".1%"),
+}
+
+
+def runs_report(summary: dict[str, Any]) -> str:
+    runs, lines = summary["runs"], []
+    if "label" in summary:
+        classes, features = ", ".join(map(str, summary["classes"])), ", ".join(summary["features"])
+        lines.append(f"{summary['rows']:,} rows; {summary['label']} ({classes}) from {features}")
+    columns = {key: column for key, column in _COLUMNS.items() if key in runs[0]}
+    rows = [["optimizer", *(heading for heading, _ in columns.values())]]
+    rows += [[run["name"], *(shown(run[key], form) for key, (_, form) in columns.items())] for run in runs]
+    if len(runs) > 1:
+        clock = summary["clock"]
+        rows[0].append(f"95% by {clock}")
+        for row, run in zip(rows[1:], runs):
+            settled = run[f"settled_{clock}"]
+            row.append("never" if settled is None else shown(settled, ".2f" if clock == "epoch" else ","))
+    for row, run in zip(rows, [{}, *runs]):
+        row.append(f"diverged at step {run['diverged_at']:,}" if run.get("diverged") else "")
+    lines.append(table(rows))
+    if summary.get("minimum") is not None:
+        lines.append(f"The lowest possible loss is {summary['minimum']:.4g}.")
+    if len(runs) == 1 and runs[0].get("w") is not None and np.size(runs[0]["w"]) <= 60:
+        w, b = np.atleast_2d(runs[0]["w"]), np.atleast_1d(runs[0]["b"])
+        weights = [["w", *summary.get("terms", summary["features"]), "b"]]
+        for name, row, bias in zip(summary["classes"][-len(w) :], w, b):
+            weights.append([str(name), *(shown(float(value), ".6g") for value in (*row, bias))])
+        lines.append(table(weights))
+    return "\n\n".join(lines)

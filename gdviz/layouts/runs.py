@@ -1,0 +1,151 @@
+"""A finished run as the layouts see it: its kept steps, and what can be asked about each."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from gdviz.export.job import Sheet
+from gdviz.layouts.problem import Problem
+from gdviz.layouts.view import View
+from gdviz.panels.zones import Field
+from gdviz.scene.pacing import Array
+from gdviz.solver.descent import Frame
+from gdviz.solver.metrics import Metrics
+from gdviz.solver.trace import Trace, lasting_from
+
+_ROWS_AT_ONCE = 512
+
+
+class Run(ABC):
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.steps, self.losses = trace.steps, trace.losses
+
+    @property
+    def diverged_at(self) -> int | None:
+        return self.trace.blew_up_at
+
+    @abstractmethod
+    def state(self, index: int) -> Array:
+        """What pacing watches for movement."""
+
+    @abstractmethod
+    def frame(self, index: int) -> Any:
+        """What a user's own panel is given."""
+
+    @abstractmethod
+    def outcome(self) -> dict[str, Any]:
+        """The last step, judged on every row."""
+
+    @abstractmethod
+    def sheet(self) -> Sheet: ...
+
+    def summary(self) -> dict[str, Any]:
+        blew_up_at = self.trace.blew_up_at
+        outcome = self.outcome() if blew_up_at is None else dict.fromkeys(self.outcome())
+        status = {"diverged": self.diverged_at is not None, "diverged_at": self.diverged_at}
+        return {"steps": blew_up_at or self.steps[-1]} | outcome | status
+
+
+class Classifier(Run):
+    view: View
+
+    @property
+    def diverged_at(self) -> int | None:
+        worse = lasting_from(self.losses > 2 * self.losses[0])
+        return self.trace.blew_up_at if worse is None else int(self.steps[worse])
+
+    @abstractmethod
+    def field(self, index: int) -> Field: ...
+
+    @abstractmethod
+    def wrong(self, index: int) -> Array:
+        """Which of the drawn rows the model gets wrong."""
+
+    @abstractmethod
+    def metrics(self, indices: Array, test: bool = False) -> Metrics:
+        """On the drawn rows, or the drawn held-out ones."""
+
+    def weights(self, index: int) -> Array | None:
+        """A row of w and b for each score, if the model is linear."""
+        return None
+
+    @cached_property
+    def test_losses(self) -> Array | None:
+        return self.metrics(np.arange(len(self.steps)), test=True).loss if self.view.dataset.test else None
+
+
+def named_metrics(metrics: Metrics, test: Metrics | None) -> dict[str, Any]:
+    named = {"error": metrics.error, "loss": metrics.loss, "accuracy": metrics.accuracy}
+    return named | ({"test_loss": test.loss, "test_accuracy": test.accuracy} if test else {})
+
+
+def in_blocks(steps: Iterable[tuple[int, Array, Array]]) -> Iterator[tuple[Array, Array]]:
+    """Step numbers and parameters, a block at a time, up to the first step that is not finite."""
+    remaining = ((step, params) for step, params, _ in steps)
+    while block := list(islice(remaining, _ROWS_AT_ONCE)):
+        numbers, params = map(np.array, zip(*block))
+        broken = np.flatnonzero(~np.isfinite(params).all(axis=1))
+        end = broken[0] + 1 if len(broken) else len(block)
+        yield numbers[:end], params[:end]
+        if len(broken):
+            return
+
+
+class Linear(Classifier):
+    def __init__(self, trace: Trace, problem: Problem) -> None:
+        super().__init__(trace)
+        self.problem, self.view, self.params = problem, problem.view, trace.params
+
+    def state(self, index: int) -> Array:
+        return self.problem.judge.chances(self.params[index], self.view.probe).ravel()
+
+    def frame(self, index: int) -> Frame:
+        trace = self.trace
+        step, epoch = int(self.steps[index]), float(trace.epochs[index])
+        return Frame(step, epoch, trace.batches[index], self.params[index], self.problem.judge)
+
+    def field(self, index: int) -> Field:
+        return self.problem.field(self.params[index])
+
+    def wrong(self, index: int) -> Array:
+        judge = self.problem.judge
+        return judge.scores(self.params[index], judge.design).argmax(axis=0) != judge.y
+
+    def metrics(self, indices: Array, test: bool = False) -> Metrics:
+        objective = self.problem.examiner if test and self.problem.examiner else self.problem.judge
+        distinct, back = np.unique(indices, return_inverse=True)
+        return Metrics(*np.array(objective.metrics(self.params[distinct]))[:, back])
+
+    def weights(self, index: int) -> Array:
+        return self.problem.objective.raw(self.params[index])
+
+    @cached_property
+    def _outcome(self) -> dict[str, Any]:
+        problem, last, test = self.problem, self.params[-1:], self.view.dataset.test
+        named = named_metrics(problem.objective.metrics(last), problem.on(test).metrics(last) if test else None)
+        return dict(zip("wb", problem.objective.weights(last[0]))) | {key: value[0] for key, value in named.items()}
+
+    def outcome(self) -> dict[str, Any]:
+        return self._outcome
+
+    def sheet(self) -> Sheet:
+        """Every step, by running again: a trace keeps only some."""
+        problem, dataset, descent = self.problem, self.view.dataset, self.trace.descent
+        owners = [""] if self.view.classes == 2 else [f"_{name}" for name in dataset.classes]
+        terms = problem.terms.names(list(dataset.features))
+        weights = [name for owner in owners for name in (*(f"w{owner}_{term}" for term in terms), f"b{owner}")]
+
+        def columns(steps: Array, params: Array) -> dict[str, Any]:
+            test = problem.examiner.metrics(params) if problem.examiner else None
+            clock = {"step": steps} | ({"epoch": descent.epoch_at(steps)} if descent else {})
+            raw = problem.objective.raw(params).reshape(len(params), -1)
+            return clock | named_metrics(problem.judge.metrics(params), test) | dict(zip(weights, raw.T))
+
+        blocks = in_blocks(descent) if descent else [(self.steps, self.params)]
+        rows = (row for block in blocks for row in zip(*(column.tolist() for column in columns(*block).values())))
+        return list(columns(self.steps[:1], self.params[:1])), rows

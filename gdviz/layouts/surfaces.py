@@ -1,0 +1,189 @@
+"""The two things that a landscape can be of: a function of two variables, or a model on a table."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gdviz.data.table import Table
+from gdviz.errors import InputError
+from gdviz.export.job import Sheet
+from gdviz.layouts.command import Memo
+from gdviz.layouts.problem import problem_of
+from gdviz.layouts.race import Course, Race, batch_phrase
+from gdviz.layouts.runs import Run, in_blocks
+from gdviz.layouts.slices import Slice, sound_points
+from gdviz.layouts.training import course_of, loss_details
+from gdviz.options.settings import LandscapeSettings, Training
+from gdviz.panels.terrain import Terrain
+from gdviz.report import note
+from gdviz.scene.numbers import percent, significant
+from gdviz.scene.pacing import Array
+from gdviz.scene.plot import Scale
+from gdviz.scene.words import Words
+from gdviz.solver.descent import budget
+from gdviz.solver.functions import Function
+from gdviz.solver.recipe import Recipe
+from gdviz.solver.trace import Trace
+
+_ONLY_FOR_TABLES = ("label", "features", "classes", "test", "degree", "l2", "epochs")
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    race: Race[Any]
+    title: str
+    phrases: Sequence[str]
+    terrain: Callable[[], Terrain]
+    columns: Callable[[Any, Array], dict[str, list[str]]]  # of the readout, for a run at some of its steps
+    start_at: Callable[[Array], Array]  # the numbers of `--start` for a point of the picture
+    floor: Callable[[], float | None]
+    summary: Callable[[], dict[str, Any]]
+    details: Sequence[str] = ()
+    inputs: Sequence[Path | None] = ()
+
+
+class Position(NamedTuple):
+    """A frame of a run on a function."""
+
+    step: int
+    x: float
+    y: float
+    loss: float
+
+
+class Walk(Run):
+    """A run on a function."""
+
+    def __init__(self, trace: Trace, function: Function) -> None:
+        super().__init__(trace)
+        self._function = function
+
+    def state(self, index: int) -> Array:
+        first = self.trace.params[0]
+        return np.tanh((self.trace.params[index] - first) / (10 + np.abs(first)))  # a runaway cannot take every frame
+
+    def frame(self, index: int) -> Position:
+        return Position(int(self.steps[index]), *self.trace.params[index].tolist(), float(self.losses[index]))  # type: ignore[call-arg]
+
+    def outcome(self) -> dict[str, Any]:
+        return dict(zip(Position._fields[1:], self.frame(-1)[1:]))
+
+    def sheet(self) -> Sheet:
+        blocks = in_blocks(self.trace.descent or ())
+        columns = (
+            (steps.tolist(), *params.T.tolist(), self._function.losses(params).tolist()) for steps, params in blocks
+        )
+        return Position._fields, (row for block in columns for row in zip(*block))
+
+
+def _function_start(function: Function, settings: Training) -> Array:
+    if isinstance(settings.start, tuple):
+        if len(settings.start) != 2:
+            raise InputError(f"--start needs 2 numbers for a function, x and y, not {len(settings.start)}.")
+        return np.array(settings.start)
+    if settings.start == "random":
+        return np.random.RandomState(settings.seed).uniform(*np.transpose(function.window or [(-2, 2)] * 2))
+    if settings.start is None and function.window is None:
+        note("Starting from (1, 1); start=(x, y) chooses another place.")
+    return np.zeros(2) if settings.start == "zero" else np.array(function.start)
+
+
+def of_function(function: Function, recipes: list[Recipe], settings: LandscapeSettings, memo: Memo) -> Surface:
+    say = Words(settings.lang)
+    if misplaced := [name for name in _ONLY_FOR_TABLES if name in settings.given()]:
+        raise InputError(f"--{misplaced[0]} applies to a table, and this is a function. Leave it out.")
+    start, steps = _function_start(function, settings), settings.steps or 0
+    recipes = [function.rated(recipe, start, steps) for recipe in recipes]
+    if swept := [f"{r.caption} {r.lr:g}" for r in recipes if "lr" not in r.keys and not function.rates]:
+        note(f"Learning rates from a short sweep: {', '.join(swept)}.")
+    course = Course(function, function, start, lambda trace: Walk(trace, function), "Try a smaller lr.")
+    race = course.race(recipes, [steps] * len(recipes), settings, memo)
+    plane = Slice.through(start[None])
+
+    def terrain() -> Terrain:
+        if function.window and all(low < at < high for at, (low, high) in zip(start, function.window)):
+            window = Scale(*function.window[0]), Scale(*function.window[1])
+        else:
+            window = plane.window(np.concatenate([sound_points(race.runs), np.reshape(function.minima, (-1, 2))]), None)
+        return plane.terrain(function, race.runs, window, ["x", "y"], np.array(function.minima))
+
+    def columns(run: Run, at: Array) -> dict[str, list[str]]:
+        values = {"x": run.trace.params[at, 0], "y": run.trace.params[at, 1], say("loss"): run.losses[at]}
+        return {name: list(map(significant, column)) for name, column in values.items()}
+
+    floor = function.minimum[1] if function.minimum else None
+    name = say(function.name) if function.window else function.name or "f(x, y)"
+    return Surface(
+        race,
+        say("Routes down {function}", function=name),
+        [
+            function.formula and f"f = {function.formula}",
+            say("start ({x}, {y})", x=f"{start[0]:.3g}", y=f"{start[1]:.3g}").replace("-", "−"),
+        ],
+        terrain,
+        columns,
+        lambda point: point,
+        lambda: floor,
+        lambda: {"function": function.name, "start": start, "minimum": floor},
+    )
+
+
+def of_table(table: Table, recipes: list[Recipe], settings: LandscapeSettings, memo: Memo) -> Surface:
+    say = Words(settings.lang)
+    problem = problem_of(table, settings, memo)
+    judge, rows = problem.judge, problem.dataset.rows
+    start, params = problem.start(settings)
+    steps = [budget(settings, recipe, rows, fewest=0) for recipe in recipes]
+    race = course_of(problem, params).race(recipes, steps, settings, memo, settings.epochs)
+    points = sound_points(race.runs)
+    plane = Slice.through(points)
+    if plane.share is None:
+        [feature] = problem.view.feature_names(say)
+        names = [say("w, the weight on {feature}", feature=feature), say("b, the bias")]
+        about = say("exact surface, on the standardised feature") if problem.standardize else say("exact surface")
+    else:
+        names = [say("Direction {n}", n=n) for n in (1, 2)]
+        about = say(
+            "this plane holds {share} of the movement in {n} parameters", share=percent(plane.share), n=params.size
+        )
+
+    def terrain() -> Terrain:
+        bottom = judge.minimum[0] if judge.minimum else None
+        minima = np.empty((0, params.size)) if bottom is None else bottom[None]
+        return plane.terrain(judge, race.runs, plane.window(points, bottom), names, minima)
+
+    def columns(run: Any, at: Array) -> dict[str, list[str]]:
+        return {
+            say("loss"): list(map(significant, run.losses[at])),
+            say("accuracy"): list(map(percent, run.metrics(at).accuracy)),
+        }
+
+    def floor() -> float | None:
+        return judge.minimum[1] if judge.minimum else None
+
+    batches = {batch_phrase(recipe, rows, say) for recipe in recipes}
+    return Surface(
+        race,
+        say("Routes down the loss surface"),
+        [
+            problem.model_phrase(say),
+            about,
+            problem.view.choice_phrase(say),
+            batches.pop() if len(batches) == 1 else "",
+            *problem.view.phrases(say, plane=False),
+            *problem.phrases(say, start, settings.shuffle),
+        ],
+        terrain,
+        columns,
+        lambda point: np.concatenate([np.ravel(part) for part in judge.weights(plane.lift(point))]),
+        floor,
+        lambda: (
+            problem.summary()
+            | {"plane_share": plane.share or 1.0, "minimum": floor() if judge is problem.objective else None}
+        ),
+        loss_details(say, problem.view, problem.l2),
+        problem.dataset.inputs,
+    )

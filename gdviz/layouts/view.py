@@ -1,0 +1,120 @@
+"""How a data set of any width is laid on a plane, and what things in it are called."""
+
+from functools import cached_property
+
+import numpy as np
+
+from gdviz.data.dataset import Dataset, Rows
+from gdviz.data.table import Table
+from gdviz.scene.pacing import Array
+from gdviz.scene.plot import Scale
+from gdviz.scene.words import Words
+from gdviz.solver.terms import center_and_spread
+
+_LANE = 0.07  # with one feature, each class's rows lie in a lane this high, in units of probability
+
+
+def principal_plane(points: Array) -> tuple[Array, float]:
+    """The two directions that hold most of the spread of centred points, and the share that they hold."""
+    _, sizes, directions = np.linalg.svd(points, full_matrices=len(points) < 2)
+    plane = directions[:2] * np.sign(directions[[0, 1], np.abs(directions[:2]).argmax(axis=1)])[:, None]
+    return plane, float((sizes[:2] ** 2).sum() / (sizes**2).sum()) if sizes.any() else 1.0
+
+
+def caption(table: Table, name: object, say: Words) -> str:
+    """What a column or a class is called in a picture. Only built-in names are translated."""
+    if table.built_in:
+        return say(table.built_in.captions.get(str(name), str(name)))
+    return str(name)
+
+
+def counted(table: Table, rows: int, say: Words) -> str:
+    return say(table.built_in.counted, n=rows) if table.built_in else say("{n} rows", n=rows)
+
+
+def column_caption(table: Table, name: str, say: Words) -> str:
+    return caption(table, name, say) if table.reading.has_header else say("Column {name}", name=name)
+
+
+class View:
+    """One feature lies along x, two are the plane itself, and more are seen on their principal plane."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.width, self.classes = len(dataset.features), len(dataset.classes)
+        self._center, self._spread = np.zeros(self.width), np.ones(self.width)
+        self._plane, self.share = np.eye(2, self.width), 1.0
+        if self.width > 2:
+            self._center, self._spread = center_and_spread(dataset.drawn.X)
+            self._plane, self.share = principal_plane((dataset.drawn.X - self._center) / self._spread)
+        self.points = self._project(dataset.drawn)
+        self.test_points = self._project(dataset.drawn_test) if dataset.drawn_test else None
+        everything = self.points if self.test_points is None else np.concatenate([self.points, self.test_points])
+        self.x, self.y = Scale.around(everything[:, 0]), Scale.around(everything[:, 1])
+        if self.width == 1:
+            self.y = Scale(min(everything[:, 1].min(), 0) - 0.05, max(everything[:, 1].max(), 1) + 0.05, least=0)
+
+    def _project(self, rows: Rows) -> Array:
+        points = (rows.X - self._center) / self._spread @ self._plane.T
+        if self.width == 1:
+            lane = min(_LANE, 0.5 / self.classes)
+            jitter = np.random.RandomState(0).uniform(-0.3, 0.3, len(points)) * lane
+            points[:, 1] = jitter + (rows.y if self.classes == 2 else -lane * (rows.y + 1))
+        return points
+
+    def grid(self, flat: bool) -> tuple[Array, tuple[int, int]]:
+        """Rows of features that cover the plot, and their shape: no more than such a model's bands need."""
+        side = 96 if not flat else 48 if self.classes > 2 else 2
+        shape = (2, 240) if self.width == 1 else (side, side)
+        x, y = np.meshgrid(np.linspace(*self.x[:2], shape[1]), np.linspace(*self.y[:2], shape[0]))
+        return np.column_stack([x.ravel(), y.ravel()]) @ self._plane * self._spread + self._center, shape
+
+    def class_names(self, say: Words) -> list[str]:
+        return [given or caption(self.dataset.table, name, say) for name, given in self.dataset.classes.items()]
+
+    def feature_names(self, say: Words) -> list[str]:
+        return [given or column_caption(self.dataset.table, name, say) for name, given in self.dataset.features.items()]
+
+    def axis_names(self, say: Words) -> list[str]:
+        if self.width > 2:
+            return [say("Principal component {n}", n=n) for n in (1, 2)]
+        chance = (
+            say("Probability of {name}", name=self.class_names(say)[1]) if self.classes == 2 else say("Probability")
+        )
+        return [*self.feature_names(say), chance][:2]
+
+    def choice_phrase(self, say: Words) -> str:
+        """The classes and the features, for a picture whose axes do not show them."""
+        classes = " / ".join(self.class_names(say)) if self.classes == 2 else say("{n} classes", n=self.classes)
+        features = ", ".join(self.feature_names(say)) if self.width <= 2 else say("{n} features", n=self.width)
+        return say("{classes} by {features}", classes=classes, features=features)
+
+    def phrases(self, say: Words, plane: bool = True) -> list[str]:
+        """What the subtitle must say about the data."""
+        dataset, table = self.dataset, self.dataset.table
+        phrases = []
+        if self.width > 2 and plane:
+            share = f"{self.share:.0%}"
+            phrases.append(say("principal plane of {n} features ({share} of variance)", n=self.width, share=share))
+        if len(dataset.sample) < dataset.rows:
+            phrases.append(say("drawn from a sample of {n}", n=len(dataset.sample)))
+        if not (table.built_in or table.label):
+            phrases.append(say("label: {name}", name=column_caption(table, dataset.label, say)))
+        if dataset.test:
+            phrases.append(say("{n} held out", n=len(dataset.test.y)))
+        return phrases
+
+    @cached_property
+    def probe(self) -> Array:
+        """The drawn rows on which pacing watches the probabilities move."""
+        return np.arange(0, len(self.points), -(-len(self.points) // 1000))
+
+    def summary(self) -> dict[str, object]:
+        dataset = self.dataset
+        about = {
+            "rows": dataset.rows,
+            "label": dataset.label,
+            "classes": [*dataset.classes],
+            "features": [*dataset.features],
+        }
+        return about | ({"test_rows": len(dataset.test.y)} if dataset.test else {})

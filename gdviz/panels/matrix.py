@@ -1,0 +1,74 @@
+"""The confusion matrix, with its rows level with the ridges."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from gdviz.panels.ridges import Cuts, every, row_middle
+from gdviz.scene.box import Box
+from gdviz.scene.pacing import Array
+from gdviz.scene.page import Page
+from gdviz.scene.pen import Pen, polygons
+from gdviz.scene.theme import contrast, mix
+
+_MOST_NUMBERED_GRADES = 12
+_SHADES = np.array([0.14, 0.27, 0.42, 0.6, 1.0])
+_SHARES = [0.04, 0.12, 0.26, 0.45]  # of a row, at which the shade deepens
+
+
+def _short(count: int, characters: int) -> str:
+    """A count in so many characters, in thousands or millions if need be."""
+    wordings = [
+        str(count),
+        f"{count / 1e3:.1f}k",
+        f"{count / 1e3:.0f}k",
+        f"{count / 1e6:.1f}M".removeprefix("0"),
+        f"{count / 1e6:.0f}M",
+    ]
+    return next((text for text in wordings if len(text) <= characters), "")
+
+
+def draw_matrix(
+    page: Page, box: Box, names: Sequence[str], confusion: Callable[[Cuts], Array], best_at: Callable[[int], Cuts]
+) -> None:
+    theme, grades = page.theme, len(names)
+    width, height = box.width / grades, box.height / grades
+    style = page.heading._replace(size=15, bold=page.width(names, page.heading) < width - 6)
+    labels = page.fit_all(names, style, max(width - 5, 44))
+    for grade in every(grades, box.width, page.width(labels, style) + 4):
+        half = page.width(labels[grade], style) / 2
+        page.text(
+            min(box.left + (grade + 0.5) * width, box.right + 12 - half), box.top - 13, labels[grade], style, "center"
+        )
+    true, given = np.indices((grades, grades))
+    gap = 1.0 * (min(width, height) > 9)
+    corners = np.array([(gap, -gap), (width - gap, -gap), (width - gap, gap - height), (gap, gap - height)])
+    cells = np.round(np.dstack([box.left + given * width, box.bottom - true * height])[:, :, None] + corners)
+    page.fill(polygons(cells.reshape(-1, 4, 2)) if gap else box.corners, theme.card)
+    kinds = np.abs(true - given).clip(max=2)
+    shades = [mix(theme.card, colour, shade) for colour in (theme.right, theme.near, theme.far) for shade in _SHADES]
+    inks = [
+        page.digits._replace(colour=max(theme.ink, theme.page, key=lambda ink: contrast(ink, shade)))
+        for shade in shades
+    ]
+    characters = int((width - 1) // page.width("0", page.digits))
+    numbered = grades <= _MOST_NUMBERED_GRADES and characters >= 3 and height >= 17
+
+    def paint(pen: Pen, thresholds: Cuts) -> None:
+        counts = confusion(thresholds)
+        depth = np.searchsorted(_SHARES, counts / counts.sum(axis=1, keepdims=True).clip(1))
+        shade = np.where(counts > 0, kinds * len(_SHADES) + depth, -1)
+        for index in np.unique(shade[shade >= 0]):
+            pen.fill(polygons(cells[shade == index]), shades[index])
+        if numbered:
+            for row, column in np.argwhere(counts).tolist():
+                text = _short(counts[row, column], characters)
+                pen.text(
+                    box.left + (column + 0.5) * width,
+                    row_middle(box, row, grades),
+                    text,
+                    inks[shade[row, column]],
+                    "center",
+                )
+
+    page.animate(lambda brush, k: brush.layer(paint, best_at(k)))

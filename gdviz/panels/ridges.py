@@ -1,0 +1,107 @@
+"""Scores by true grade, a histogram to a row, coloured by how the thresholds grade them."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from gdviz.scene.box import Box
+from gdviz.scene.brush import Brush
+from gdviz.scene.pacing import Array
+from gdviz.scene.page import Page
+from gdviz.scene.pen import DOTTED, Mark, Pen, polygons, uprights
+from gdviz.scene.plot import Plot
+
+_BIN = 7  # pixels
+_LABEL_HEIGHT = 17
+Cuts = tuple[float, ...]  # thresholds, as a value that can be compared
+
+
+def every(count: int, room: float, needed: float) -> range:
+    """Which of `count` labels to write when each needs `needed` of `room` pixels."""
+    return range(0, count, math.ceil(needed * count / room))
+
+
+def row_middle(box: Box, grade: int, grades: int) -> float:
+    return box.bottom - (grade + 0.5) * box.height / grades
+
+
+def _count_labels(page: Page, counts: Array, box: Box) -> list[str]:
+    return [f"n={count}" for count in counts] if box.height / len(counts) >= 38 else []
+
+
+def row_label_width(page: Page, names: Sequence[str], counts: Array, box: Box) -> float:
+    names_width = min(page.width(names, page.heading), 0.16 * box.width + 10)
+    return math.ceil(max(names_width, page.width(_count_labels(page, counts, box), page.small))) + 9
+
+
+def label_rows(page: Page, box: Box, names: Sequence[str], counts: Array) -> None:
+    """In `box`, which stands to the left of the rows."""
+    sizes = _count_labels(page, counts, box)
+    style = page.heading._replace(size=16 if sizes else 15)
+    names = page.fit_all(names, style, box.width - 8)
+    for grade in every(len(names), box.height, _LABEL_HEIGHT):
+        y = row_middle(box, grade, len(names))
+        page.text(box.right - 8, y - 9 * bool(sizes), names[grade], style, "right")
+        if sizes:
+            page.text(box.right - 8, y + 9, sizes[grade], page.small, "right")
+
+
+def draw_ridges(
+    page: Page,
+    plot: Plot,
+    y: Array,
+    scores: Array,
+    exact: Array,
+    best_at: Callable[[int], Cuts],
+    trial_at: Callable[[int], Cuts],
+    colour: str,
+    names: Sequence[str] = (),
+) -> None:
+    """With `names`, a strip above the plot says which grade each span of scores gets."""
+    theme, box, grades = page.theme, plot.box, len(exact) + 1
+    bins = int(box.width // _BIN)
+    column = (plot.x.share(scores) * bins).astype(int).clip(0, bins - 1)
+    counts = np.bincount(y * bins + column, minlength=grades * bins).reshape(grades, bins)
+    pitch = box.height / grades
+    heights = np.where(counts > 0, np.maximum(1, 0.88 * pitch * counts / counts.max(axis=1, keepdims=True).clip(3)), 0)
+    floors = np.round(box.bottom - pitch * np.arange(grades))[:, None]
+    skyline = np.empty((grades, 2 * bins + 2, 2))
+    skyline[..., 0] = np.linspace(box.left, box.right, bins + 1).repeat(2)
+    skyline[..., 1] = floors - np.pad(heights.repeat(2, axis=1), ((0, 0), (1, 1)))
+    page.fill(polygons(skyline), theme.far)
+    if pitch >= 8:
+        page.line(uprights(floors[:, 0] + 0.5, box.left, box.right)[:, ::-1], theme.rule, 1)
+    crowded = grades * 14 > box.width or grades > 16
+    marks = np.column_stack([plot.across(exact).clip(box.left, box.right), np.full(len(exact), box.bottom + 5)])
+    page.marks(marks, Mark("^", 5 if crowded else 8, theme.exact))
+    style = (
+        page.heading
+        if page.width(names, page.heading) < 0.6 * box.width / grades
+        else page.small._replace(colour=theme.ink)
+    )
+    labels = page.fit_all(names, style, 90)
+    widths = [page.width(label, style) + 3 for label in labels]
+
+    def paint_best(pen: Pen, thresholds: Cuts) -> None:
+        inner = plot.across(np.array(thresholds)).clip(box.left, box.right)
+        edges = np.concatenate([[box.left] * 2, inner, [box.right] * 2])
+        # Far is the backdrop; near covers a grade's own span and its neighbours', and right covers its own.
+        for reach, shade in ((1, theme.near), (0, theme.right)):
+            part = skyline.copy()
+            lows, highs = edges[1 - reach :][:grades], edges[2 + reach :][:grades]
+            part[..., 0] = part[..., 0].clip(lows[:, None], highs[:, None])
+            pen.fill(polygons(part), shade)
+        pen.line(uprights(inner, box.top - 22 * bool(names), box.bottom), theme.ink, 1 if crowded else 2)
+        for label, width, left, right in zip(labels, widths, edges[1:], edges[2:]):
+            if right - left >= width:
+                pen.text((left + right) / 2, box.top - 13, label, style, "center")
+
+    def paint(brush: Brush, k: int) -> None:
+        best, trial = best_at(k), trial_at(k)
+        brush.layer(paint_best, best)
+        if trial != best:
+            tried = uprights(plot.across(np.array(trial)), box.top, box.bottom)
+            brush.line(tried, theme.tint(colour, 0.6), 1, () if crowded else DOTTED, box)
+
+    page.animate(paint)

@@ -1,0 +1,244 @@
+"""The live window: a scene's pixels above a strip of controls."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from gdviz.errors import InputError
+from gdviz.export.layer import pixels_of
+from gdviz.player.backend import SMALLEST, toolkit
+from gdviz.player.controls import HEIGHT, Controls, Item, stepper
+from gdviz.player.playable import Playable
+from gdviz.player.transport import Transport
+
+P = TypeVar("P", bound=Playable)
+_DPI = 96
+_RESIZE_CALM = 0.08  # seconds without a new size before the scene is laid out again
+_NAP = 0.004
+_KEYS = [
+    ("space", "play or pause"),
+    ("← →", "step back or forward"),
+    ("r", "restart"),
+    ("- +", "slower or faster"),
+    ("↓ ↑", "learning rate"),
+    ("B b", "batch size"),
+    ("O o", "optimizer"),
+    ("n", "steer the next run"),
+    ("s", "save this as a GIF"),
+    ("?", "show or hide these keys"),
+    ("q", "close"),
+]
+
+
+class Player(Generic[P]):
+    def __init__(self, scene: P) -> None:
+        self.scene, self.transport = scene, Transport(scene.loop)
+        self.is_open, self.status, self.showing_keys, self.steered = True, scene.hint, False, 0
+        self._toolkit = toolkit()
+        width, height = max(scene.size[0], SMALLEST[0]), max(scene.size[1] + HEIGHT, SMALLEST[1])
+        self.figure = Figure((width / _DPI, height / _DPI), _DPI, facecolor=scene.theme.page)
+        self.figure.set_layout_engine("none")
+        self._toolkit.open(self.figure, f"gdviz: {scene.title}", self.close)
+        self.canvas: Any = self.figure.canvas
+        self.controls = Controls(self.figure, scene.theme)
+        self._holding: Callable[[str, Any], None] | None = None  # whatever the pointer is dragging
+        self._laid_out_for: Any = None
+        self._resized_at, self._strip = -np.inf, None
+        self._controls_show: Any = None
+        self._on_screen: Any = None
+        self._errands: list[Callable[[], None]] = []
+        handlers = {
+            "draw_event": self._on_draw,
+            "resize_event": self._on_resize,
+            "key_press_event": partial(self._defer, self._on_key),
+            "button_press_event": partial(self._defer, self._on_press),
+            "motion_notify_event": partial(self._defer, partial(self._on_drag, "move")),
+            "button_release_event": partial(self._defer, partial(self._on_drag, "release")),
+        }
+        for event, handler in handlers.items():
+            self.canvas.mpl_connect(event, handler)
+        self.canvas.flush_events()
+        self._resized_at = -np.inf
+        if self.is_open:
+            self._stage(scene)
+        self.transport.restart()
+
+    def _defer(self, handler: Callable[[Any], None], event: Any) -> None:
+        """Events only leave errands, so that none acts in the middle of another or on a closed window."""
+        self._errands.append(partial(handler, event))
+
+    def close(self) -> None:
+        self.is_open = False
+
+    def _geometry(self) -> tuple[int, int, float]:
+        return *self.canvas.get_width_height(physical=True), self.canvas.device_pixel_ratio
+
+    def _stage(self, scene: P) -> None:
+        width, height, density = geometry = self._geometry()
+        stage = scene.staged((max(width, 160), max(height - round(HEIGHT * density), 120)), density)
+        self.scene, self.stage, self.film = scene, stage, stage.film()
+        self.transport.load(self.film.holds, self.film.fps)
+        self._laid_out_for, self._on_screen = geometry, None
+
+    def steer(self, changes: dict[str, Any]) -> None:
+        """Solve again with some settings changed. A run replays; thresholds set by hand stay on show."""
+        try:
+            self._stage(self.scene.rebuild(**changes))
+        except InputError as error:
+            self.status = str(error)
+            return
+        self.status = " ".join(self.scene.news) or self.scene.hint
+        if self.scene.dials:
+            self.transport.restart()
+        else:
+            self.transport.go_to(self.transport.count - 1)
+
+    def turn(self, name: str, direction: int) -> None:
+        for dial in self.scene.dials[self.steered].dials if self.scene.dials else ():
+            if dial.name == name:
+                self.steer(dial.turn(direction))
+
+    def _next_run(self, direction: int = 1) -> None:
+        self.steered = (self.steered + direction) % max(1, len(self.scene.dials))
+
+    def _step(self, frames: int) -> None:
+        self.transport.go_to(self.transport.frame() + frames)
+
+    def _toggle_keys(self) -> None:
+        self.showing_keys = not self.showing_keys
+
+    def save(self) -> None:
+        path = next(path for n in count(1) if not (path := Path("output") / f"gdviz-{n}.gif").exists())
+        self.status = f"Saving {path} …"
+        self.refresh()
+        self.canvas.flush_events()
+        try:
+            self.scene.save(path, size=[max(160, round(side / self._geometry()[2])) for side in self.film.size])
+            self.status = f"Saved {path}"
+        except (InputError, OSError) as error:
+            self.status = str(error)
+
+    def _on_key(self, event: Any) -> None:
+        transport = self.transport
+        actions: dict[tuple[str, ...], Callable[[], None]] = {
+            (" ",): transport.toggle,
+            ("r", "home"): transport.restart,
+            ("n",): self._next_run,
+            ("s",): self.save,
+            ("?",): self._toggle_keys,
+            ("q", "escape", "ctrl+w", "cmd+w"): self.close,
+        }
+        pairs: list[tuple[tuple[str, ...], tuple[str, ...], Callable[[int], None]]] = [
+            (("left",), ("right",), self._step),
+            (("-",), ("+", "="), transport.shift_speed),
+            (("down",), ("up",), partial(self.turn, "learning rate")),
+            (("B",), ("b",), partial(self.turn, "batch")),
+            (("O",), ("o",), partial(self.turn, "optimizer")),
+        ]
+        for less, more, action in pairs:
+            actions |= {less: partial(action, -1), more: partial(action, 1)}
+        for keys, chosen in actions.items():
+            if event.key in keys:
+                chosen()
+
+    def _on_press(self, event: Any) -> None:
+        if action := self.controls.button_at(event.x, event.y):
+            action()
+        elif event.button == 1:
+            self._holding = self._scrub if self.controls.on_track(event.x, event.y) else self._point
+            self._holding("press", event)
+
+    def _on_drag(self, kind: str, event: Any) -> None:
+        if self._holding:
+            self._holding(kind, event)
+            self._holding = None if kind == "release" else self._holding
+
+    def _scrub(self, kind: str, event: Any) -> None:
+        self.transport.go_to(round(self.controls.share_at(event.x) * (self.transport.count - 1)))
+
+    def _point(self, kind: str, event: Any) -> None:
+        frame = self._on_screen[0] if self._on_screen else self.transport.frame()
+        answer = self.stage.point(kind, event.x, self._geometry()[1] - event.y, frame)
+        if isinstance(answer, dict):
+            self.steer(answer)
+        elif answer:
+            self.transport.go_to(frame)
+            self._on_screen = None
+
+    def _on_resize(self, event: Any) -> None:
+        self._resized_at = time.monotonic()
+
+    def _on_draw(self, event: Any) -> None:
+        """The toolkit has drawn the whole figure, which holds only the controls; put the picture back."""
+        self._controls_show = self._on_screen = None
+        if self._laid_out_for:
+            self._paste(self.transport.frame())
+
+    def _lay_out_controls(self) -> None:
+        transport, groups = self.transport, self.scene.dials
+        left = [
+            Item("Restart", 68, transport.restart),
+            Item("◂", 30, partial(self._step, -1)),
+            Item("Pause" if transport.playing else "Play", 62, transport.toggle),
+            Item("▸", 30, partial(self._step, 1)),
+        ]
+        right = stepper("speed", f"{transport.speed:g}×", 54, transport.shift_speed)
+        right += [Item("Save GIF", 82, self.save), Item("?", 28, self._toggle_keys)]
+        below = stepper("run", f"{self.steered + 1} of {len(groups)}", 54, self._next_run, "‹›") * (len(groups) > 1)
+        for name, value, _ in groups[self.steered].dials if groups else ():
+            named = name == "optimizer"
+            below += stepper(name, value, 84 if named else 58, partial(self.turn, name), "‹›" if named else "−+")
+        self.controls.lay_out(self._geometry()[2], left, right, below, self.status)
+
+    def _paste(self, frame: int) -> None:
+        window, picture = pixels_of(self.canvas.get_renderer()), self.film.pixels(frame)
+        height, width = np.minimum(window.shape[:2], picture.shape[:2])
+        window[:height, :width] = picture[:height, :width]
+
+    def refresh(self) -> bool:
+        """Bring the window up to date. Returns whether there was anything to draw."""
+        transport = self.transport
+        if self._geometry() != self._laid_out_for:
+            if time.monotonic() - self._resized_at < _RESIZE_CALM:
+                return False
+            self._stage(self.scene)
+        frame = transport.frame()
+        controls = (self._laid_out_for, self.scene, self.steered, self.status, transport.playing, transport.speed)
+        if (frame, self.showing_keys, controls) == self._on_screen:
+            return False
+        renderer = self.canvas.get_renderer()
+        if controls != self._controls_show:
+            self._lay_out_controls()
+            self.controls.draw(renderer)
+            self._strip, self._controls_show = renderer.copy_from_bbox(self.controls.area), controls
+        renderer.restore_region(self._strip)
+        self._paste(frame)
+        self.controls.draw_progress(renderer, frame / max(1, transport.count - 1))
+        if self.showing_keys:
+            self.controls.draw_keys(renderer, _KEYS)
+        self.canvas.blit()
+        self._on_screen = (frame, self.showing_keys, controls)
+        return True
+
+    def tick(self) -> bool:
+        """Take in events, act on them, and draw what is due."""
+        self.canvas.flush_events()
+        while self._errands and self.is_open:
+            self._errands.pop(0)()
+        return self.is_open and self.refresh()
+
+    def run(self) -> P:
+        """Play until the window is closed, and return the scene as it was last steered."""
+        try:
+            while self.is_open:
+                if not self.tick():
+                    time.sleep(_NAP)
+        finally:
+            self._toolkit.close()
+        return self.scene

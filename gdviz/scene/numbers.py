@@ -1,0 +1,51 @@
+"""Numbers as they are written in pictures."""
+
+import math
+from collections.abc import Sequence
+
+MINUS, NOTHING = "−", "–"
+
+
+def _scientific(value: float, decimals: int) -> str:
+    mantissa, exponent = f"{value:.{decimals}e}".split("e")
+    return f"{mantissa}e{int(exponent)}"
+
+
+def significant(value: float) -> str:
+    """Three significant digits, at any size."""
+    if not math.isfinite(value):
+        return NOTHING
+    if value == 0:
+        return "0.00"
+    exponent = int(f"{value:.2e}".split("e")[1])
+    text = f"{value:.{max(0, 2 - exponent)}f}" if -3 <= exponent < 5 else _scientific(value, 2)
+    return text.replace("-", MINUS)
+
+
+def fixed(value: float, decimals: int) -> str:
+    return f"{value:z.{decimals}f}".replace("-", MINUS) if math.isfinite(value) else NOTHING
+
+
+def percent(share: float) -> str:
+    """Never 100% while a row is wrong."""
+    if not math.isfinite(share):
+        return NOTHING
+    return "100%" if share > 1 - 1e-12 else f"{min(share, 0.999):.1%}"
+
+
+def brief(value: float) -> str:
+    """A setting, with no more digits than it has."""
+    return f"{value:.4g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", MINUS)
+
+
+def tick_labels(values: Sequence[float]) -> list[str]:
+    """The shortest labels that are exact for evenly spaced ticks."""
+    largest = max(map(abs, values), default=0)
+    if largest >= 1e12 or 0 < largest < 1e-4:
+        return [brief(value if abs(value) > largest * 1e-9 else 0) for value in values]
+    for unit, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if largest >= max(unit, 1e4) and all(abs(v * 10 / unit - round(v * 10 / unit)) < 1e-6 for v in values):
+            return [brief(value / unit) + suffix if value else "0" for value in values]
+    step = abs(values[1] - values[0]) if len(values) > 1 else largest or 1
+    decimals = next((d for d in range(12) if all(abs(v - round(v, d)) < step * 1e-4 for v in values)), 12)
+    return [fixed(value, decimals) for value in values]

@@ -1,0 +1,176 @@
+"""A computed run and its settings, ready to be saved, shown or embedded."""
+
+import math
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from matplotlib.animation import ArtistAnimation
+from matplotlib.figure import Figure
+
+from gdviz.errors import InputError, quoted
+from gdviz.export.film import Film
+from gdviz.export.html import video_element
+from gdviz.export.job import Reel
+from gdviz.export.saving import write
+from gdviz.options.settings import Look, Playback
+from gdviz.player.playable import Dials
+from gdviz.report import listening
+from gdviz.scene.panel import Panel
+from gdviz.scene.script import Clock, Script
+from gdviz.scene.stage import Stage, pixels_for
+from gdviz.scene.style import styled
+from gdviz.scene.theme import Theme
+from gdviz.scene.words import Words
+
+
+def _strict(value: Any) -> Any:
+    """Plain values that strict JSON can hold: what is not finite becomes None."""
+    if isinstance(value, dict):
+        return {key: _strict(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return _strict(value.tolist())
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _own_script(values: list[Any], subtitle: str, clock: str | None, look: Look) -> Script:
+    shown = np.unique(np.linspace(0, len(values) - 1, min(len(values), look.frames)).round().astype(int))
+    readings = [f"{index + 1}/{len(values)}" for index in shown]
+    ticking = Clock(clock or Words(look.lang)("frame"), readings, (shown + 1) / len(values))
+    alt = ". ".join(filter(None, [look.title, subtitle])) or "Animation"
+    return Script("", subtitle.split(" · "), ticking, lambda: [values[i] for i in shown], None, lambda: alt, 560)
+
+
+class Scene:
+    """An animation. The commands return one; `Scene(values, panels=[...])` makes one from panels of your own.
+
+    `values` holds what each picture shows, and `settings` are those of every command, such as `title`.
+    """
+
+    def __init__(self, values: Iterable[Any], *, subtitle: str = "", clock: str | None = None, **settings: Any) -> None:
+        look, values = Look().changed(settings), list(values)
+        if not values or not look.panels:
+            raise InputError("A Scene of your own needs at least one value and one panel: Scene(values, panels=[…]).")
+        self._begin(partial(_own_script, values, subtitle, clock), look)
+
+    @classmethod
+    def scripted(cls, write_script: Callable[[Any], Script], settings: Look, said: Sequence[str] = ()) -> Self:
+        """The scene that a layout writes for some settings, and can write again for others."""
+        scene = cls.__new__(cls)
+        scene._begin(write_script, settings, said)
+        return scene
+
+    def _begin(self, write_script: Callable[[Any], Script], settings: Look, said: Sequence[str] = ()) -> None:
+        for panel in settings.panels:
+            if isinstance(panel, type) or not isinstance(panel, Panel):
+                raise InputError(f"{quoted(panel)} is no panel. Give an instance with draw(ax, frames, theme).")
+        self.settings, self._write_script = settings, write_script
+        self.files: list[dict[str, Any]] = []  # those written so far
+        with listening(said=said) as self.notes:
+            self.script = write_script(settings)
+        self.news = self.notes[len(said) :]  # the notes that the scene it was rebuilt from did not have
+
+    def rebuild(self, **changes: Any) -> Self:
+        """The same scene with some settings changed. Only what they affect is computed again."""
+        return self.scripted(self._write_script, self.settings.changed(changes), self.notes)
+
+    @property
+    def title(self) -> str:
+        return self.settings.title or self.script.title
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return pixels_for(self.script, self.settings)
+
+    @property
+    def theme(self) -> Theme:
+        return Theme.of(self.settings.theme)
+
+    @property
+    def dials(self) -> Sequence[Dials]:
+        return self.script.dials
+
+    @property
+    def loop(self) -> int:
+        return self.settings.loop
+
+    @property
+    def hint(self) -> str:
+        return f"{self.script.hint} Press ? for the keys.".strip()
+
+    @cached_property
+    def frames(self) -> Sequence[Any]:
+        """What each distinct picture shows."""
+        return self.script.frames()
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return _strict(self.script.summary() | {"alt": self.script.alt(), "files": self.files})
+
+    def staged(self, pixels: tuple[int, int], density: float = 1.0) -> Stage:
+        return Stage(self.script, self.settings, pixels, density)
+
+    @cached_property
+    def stage(self) -> Stage:
+        return self.staged(self.size)
+
+    @property
+    def figure(self) -> Figure:
+        return self.stage.page.figure
+
+    @property
+    def animation(self) -> ArtistAnimation:
+        return self.stage.animation
+
+    def _film(self, scale: float) -> Film:
+        width, height = (2 * round(side * scale / 2) for side in self.size)
+        return (self.stage if scale == 1 else self.staged((width, height))).film()
+
+    @property
+    def reel(self) -> Reel:
+        script, theme = self.script, self.theme
+        style = partial(styled, theme)
+        return Reel(
+            self._film, self.title, script.alt, self.settings.lang, theme.colours, script.sheet, script.inputs, style
+        )
+
+    def save(self, *paths: str | os.PathLike[str], **changes: Any) -> list[dict[str, Any]]:
+        """Write the files that the paths' suffixes name, from one drawing pass, and describe them.
+
+        `changes` are settings for these files alone, such as `max_size="3MB"` or `theme="dark"`.
+        """
+        if not paths:
+            raise InputError('Name a file to write, as in scene.save("post.gif").')
+        redrawn = changes.keys() - ({setting.name for setting in fields(Playback)} - {"fps"})
+        scene = self.rebuild(**changes) if redrawn else self
+        saved = write(scene.reel, paths, self.settings.changed(changes))
+        self.files += saved
+        return saved
+
+    def show(self) -> dict[str, Any]:
+        """Play in a live window, or inline in a notebook. Returns the last settings, as keywords."""
+        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        if hasattr(shell, "kernel"):
+            sys.modules["IPython"].display.display(self)
+            return self.settings.given()
+        from gdviz.player.window import Player
+
+        return Player(self).run().settings.given()
+
+    def _repr_html_(self) -> str:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "scene.mp4"
+            [saved] = write(self.reel, [path], self.settings)
+            return video_element(path.read_bytes(), self.reel, saved["width"], self.settings.loop)
+
+    def __repr__(self) -> str:
+        return f"<gdviz.Scene {self.title!r}, {len(self.script.clock.readings)} frames>"
