@@ -1,5 +1,6 @@
 """The commands."""
 
+import gc
 from functools import partial
 from typing import Any
 
@@ -28,7 +29,7 @@ _COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
         settings.LandscapeSettings,
         "Optimizers' paths over the loss surface.",
         f"{_TABLES}, or the test function rosenbrock, beale, himmelblau or saddle."
-        " By default: two irises; gd, adagrad, momentum and adam; 60 steps.",
+        " By default: two kinds of penguin; gd, adagrad, momentum and adam; 60 steps.",
         "himmelblau --view 3d",
     ),
     "thresholds": (
@@ -53,6 +54,16 @@ def group() -> None:
     """Watch learning happen, as a GIF, an MP4 or a live window. Start with: gdviz boundary"""
 
 
+def _imported(name: str) -> Any:
+    """A command's call. Modules never become garbage, and searching them for it costs a tenth of a short run."""
+    gc.disable()
+    try:
+        return getattr(gdviz, name)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _run(name: str, kind: type[Settings], data: str | None, as_json: bool, **flags: Any) -> None:
     from gdviz.cli import summary
 
@@ -67,7 +78,7 @@ def _run(name: str, kind: type[Settings], data: str | None, as_json: bool, **fla
         from gdviz.player.backend import toolkit
 
         toolkit()  # with no display, say so before the work
-    result = getattr(gdviz, name)(*source, **keywords)
+    result = _imported(name)(*source, **keywords)
     scene = getattr(result, "scene", result)
     parts = (
         [summary.as_json(scene.summary)] if as_json else [scene.script.report(), summary.files_report(scene.summary)]

@@ -65,6 +65,9 @@ _PENGUINS = {
     "Adelie": "Adélie",
 }
 
+DIAMOND_SCORES = BuiltIn(
+    "diamonds-oof", partial(_bundled, "diamonds-oof.csv.gz"), "{n} diamonds", "label", {"label": "clarity"}
+)
 BUILT_IN = {
     table.name: table
     for table in (
@@ -73,8 +76,6 @@ BUILT_IN = {
         BuiltIn("moons", partial(_moons, 3), "{n} points", "label", _PLANE, 3, partial(_moons, 4)),
         BuiltIn("circles", partial(_circles, 1), "{n} points", "label", _PLANE, 2, partial(_circles, 2)),
         BuiltIn("diamonds", partial(_bundled, "diamonds.csv.gz"), "{n} diamonds", "clarity", order=_CLARITY),
+        DIAMOND_SCORES,
     )
 }
-DIAMOND_SCORES = BuiltIn(
-    "diamonds", partial(_bundled, "diamonds-oof.csv.gz"), "{n} diamonds", "label", {"label": "clarity"}
-)

@@ -41,29 +41,34 @@ def _width(rows: list[Row]) -> int:
     return Counter(len(cells) for _, cells in reversed(rows)).most_common(1)[0][0]
 
 
-def _fitness(rows: list[Row]) -> tuple[float, float]:
+def _fitness(lines: list[str], separator: str) -> tuple[float, float]:
     """The share of the rows that have the commonest width, and of their cells that are numbers."""
+    rows = _split(lines, separator)
     if not rows or (width := _width(rows)) < 2:
         return 0.0, 0.0
     regular = [cells for _, cells in rows if len(cells) == width]
     cells = [cell for row in regular[-10:] for cell in row if not is_gap(cell)]
-    return len(regular) / len(rows), sum(map(is_number, cells)) / max(1, len(cells))
+    # A title does not count against a real separator. Between kinds of spacing, the header is the evidence.
+    above = next(i for i, (_, row) in enumerate(rows) if len(row) == width)
+    counted = len(rows) - above * (separator not in (SPACES, WIDE_SPACES) and len(regular) > above)
+    return len(regular) / counted, sum(map(is_number, cells)) / max(1, len(cells))
 
 
 def _separator(lines: list[str]) -> str:
-    fitness = {sep: _fitness(_split(lines, sep)) for sep in ("\t", ";", "|", ",", SPACES, WIDE_SPACES)}
-    best = max("\t;|,", key=lambda sep: sum(fitness[sep]))
+    fitness = {separator: _fitness(lines, separator) for separator in (*"\t;|,", SPACES, WIDE_SPACES)}
+    best = max("\t;|,", key=lambda separator: sum(fitness[separator]))
     if fitness[best][0] == 0:
         best = ","
-    # Spaces also stand inside names, so they have to do clearly better than a real separator.
+    only_decimal_commas = not re.search(r"(?<!\d),|,(?!\d)", "\n".join(lines))
+    # Spaces also stand inside names, so they have to do better than a real separator.
     for spaces in (SPACES, WIDE_SPACES):
         (regular, numbers), (best_regular, best_numbers) = fitness[spaces], fitness[best]
         steadier = regular > best_regular and numbers >= best_numbers - 0.1
-        if steadier or (regular > 0.8 and best == "," and numbers > best_numbers + 0.25):
+        if steadier or (regular > 0.6 and best == "," and only_decimal_commas and numbers >= best_numbers > 0):
             best = spaces
-    header = lines[0].strip()
-    lone_column = header and "," not in header and all(map(is_number, filter(str.strip, lines[1:50])))
-    return ";" if best == "," and lone_column and not is_number(header) else best  # commas are decimal ones
+    header, body = lines[0].strip(), filter(str.strip, lines[1:50])
+    lone_column = header and "," not in header and not is_number(header) and all(map(is_number, body))
+    return ";" if best == "," and lone_column else best
 
 
 def _filled(cells: list[str]) -> list[str]:
@@ -95,8 +100,17 @@ def _header_at(rows: list[Row], width: int, numeric: list[int], body: list[list[
     first = next((i for i, (_, cells) in enumerate(rows) if numeric and is_data(cells)), None)
     if first is None:
         return next((i for i, (_, cells) in enumerate(rows) if is_full(cells)), 0), True
-    above = [i for i in range(first) if is_full(rows[i][1]) and used - 1 <= len(rows[i][1])]
-    fitting = [i for i in above if len(_filled(rows[i][1])) <= width + (rows[i][1][0] == "#")]
+    # R writes no heading over its row names, and NumPy puts a # before the first.
+    has_row_names = len({row[0] for row in body}) == len(body) and not any(
+        re.search(r"\d[.,]\d", row[0]) for row in body
+    )
+
+    def could_be_header(cells: list[str]) -> bool:
+        names = cells[1:] if cells[0] == "#" and len(cells) != width else cells
+        short = has_row_names and cells[0] != "#"
+        return is_full(names) and len(names) >= used - short and len(_filled(names)) <= width
+
+    fitting = [i for i in range(first) if could_be_header(rows[i][1])]
     if fitting:
         return max(reversed(fitting), key=lambda i: len(set(_filled(rows[i][1])))), True
     return first, _is_numbered_header(rows[first][1], body, numeric)

@@ -1,38 +1,54 @@
-"""GIF, streamed through Pillow's encoder."""
+"""GIF, streamed through Pillow's LZW encoder.
 
-from typing import Any
+Pillow's `getdata` would write the few bytes around each frame too, but it holds the GIL and always takes codes
+of 8 bits. Encoding straight to the file runs beside the drawing, with codes as short as the palette allows.
+"""
 
-from PIL import GifImagePlugin
+import struct
+from pathlib import Path
 
+from PIL import ImageFile
+
+from gdviz.export.job import Job
+from gdviz.export.palette import Palette
 from gdviz.export.patches import Patch, PatchWriter
 
 FASTEST_FPS = 50  # browsers play shorter delays as a tenth of a second
 _LONGEST_DELAY = 65_535
-_LEAVE_IN_PLACE = 1
+_LEAVE_IN_PLACE, _TRANSPARENT, _HAS_TABLE = 1 << 2, 1, 0x80
+
+
+def _bits(palette: Palette) -> int:
+    return max(2, (len(palette.colours) - 1).bit_length())
+
+
+def _table(palette: Palette) -> tuple[int, bytes]:
+    """The flags that announce a colour table, and the table."""
+    return _HAS_TABLE | (_bits(palette) - 1), palette.rgb.ljust(3 << _bits(palette), b"\0")
 
 
 class GifWriter(PatchWriter):
-    def emit(self, patch: Patch, start: float, end: float) -> None:
+    def __init__(self, path: Path, job: Job) -> None:
+        super().__init__(path, job)
+        self._global_palette = self.palette
+        flags, table = _table(self.palette)
+        self.file.write(b"GIF89a" + struct.pack("<HHBBB", *job.film.size, flags | 0x70, 1, 0) + table)
+        if job.loop != 1:  # the count is of repeats, and one play has no loop block at all
+            self.file.write(b"!\xff\x0bNETSCAPE2.0" + struct.pack("<BBHB", 3, 1, max(0, job.loop - 1), 0))
+
+    def encode(self, patch: Patch, start: float, end: float) -> bytes:
         # Delays are whole hundredths; rounding the running time, not each delay, keeps the total right.
-        delay = 10 * min(round(100 * end) - round(100 * start), _LONGEST_DELAY)
-        if not self.frames:
-            info: dict[str, Any] = {"duration": delay}  # with none, Pillow writes the old GIF87a header
-            if self.job.loop != 1:  # the count is of repeats, and one play has no loop block at all
-                info["loop"] = max(0, self.job.loop - 1)
-            self.file.writelines(GifImagePlugin.getheader(patch.image.copy(), info=info)[0])
-            self._global_palette = patch.palette
-        params: dict[str, Any] = {"transparency": 0} if self.frames else {}
-        self.file.writelines(
-            GifImagePlugin.getdata(
-                patch.image,
-                (patch.left, patch.top),
-                duration=delay,
-                disposal=_LEAVE_IN_PLACE,
-                include_color_table=patch.palette is not self._global_palette,
-                **params,
-            )
-        )
+        delay = min(round(100 * end) - round(100 * start), _LONGEST_DELAY)
+        left, top, image = patch.placed(self.job.film.size[0])
+        flags, table = (0, b"") if patch.palette is self._global_palette else _table(patch.palette)
+        bits = _bits(patch.palette)
+        self.file.write(b"!\xf9" + struct.pack("<BBHBB", 4, _LEAVE_IN_PLACE | _TRANSPARENT * (start > 0), delay, 0, 0))
+        self.file.write(b"," + struct.pack("<HHHHB", left, top, *image.size, flags) + table + bytes([bits]))
+        ImageFile._save(image, self.file, [ImageFile._Tile("gif", (0, 0, *image.size), 0, ("L", bits))])
+        self.file.write(b"\0")
+        return b""
 
     def finish(self) -> None:
         super().finish()
         self.file.write(b";")
+        self.file.flush()

@@ -14,13 +14,9 @@ def pixels_of(renderer: Any) -> Pixels:
     return np.asarray(renderer.buffer_rgba())
 
 
-def bounds(mask: NDArray[Any]) -> tuple[slice, slice] | None:
-    """The rows and columns of the smallest rectangle around all that is set."""
-    rows = np.flatnonzero(mask.any(axis=1))
-    if not len(rows):
-        return None
-    columns = np.flatnonzero(mask[rows[0] : rows[-1] + 1].any(axis=0))
-    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
+def _extent(mask: NDArray[Any]) -> tuple[int, int]:
+    """From the first that is set to just past the last; one place if none is."""
+    return int(mask.argmax()), int(np.flatnonzero(mask).max(initial=0)) + 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +29,10 @@ class Layer:
     def lift(cls, sheet: RendererAgg) -> "Layer":
         """Take what has been drawn on a transparent renderer, and leave it clear."""
         pixels = pixels_of(sheet)
-        rows, columns = bounds(pixels.view("<u4")[..., 0] > 0xFFFFFF) or (slice(0, 1), slice(0, 1))
-        layer = cls(columns.start, len(pixels) - rows.stop, pixels[rows, columns][::-1].copy())
+        inked = pixels.view("<u4")[..., 0] > 0xFFFFFF
+        top, bottom = _extent(inked.any(axis=1))
+        left, right = _extent(inked[top:bottom].any(axis=0))
+        layer = cls(left, len(pixels) - bottom, pixels[top:bottom, left:right][::-1].copy())
         sheet.clear()
         return layer
 

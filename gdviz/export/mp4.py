@@ -1,5 +1,6 @@
 """H.264 in MP4, through the ffmpeg that comes with imageio."""
 
+import math
 import subprocess
 import tempfile
 from contextlib import suppress
@@ -11,7 +12,7 @@ from gdviz.errors import ExportError, quoted
 from gdviz.export.job import Job, Writer
 from gdviz.export.layer import Pixels
 
-_CRF = (22, 29, 36)  # by coarseness
+_CRF = (23, 30, 37)  # by coarseness
 _BROWSER_COLOURS = (
     "scale=out_color_matrix=bt709:out_range=tv,"
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
@@ -20,7 +21,7 @@ _BROWSER_COLOURS = (
 
 def x264_settings(coarseness: int = 0) -> list[str]:
     return [
-        *("-c:v", "libx264", "-preset", "veryfast", "-crf", str(_CRF[coarseness]), "-pix_fmt", "yuv420p"),
+        *("-c:v", "libx264", "-preset", "veryfast", "-bf", "0", "-crf", str(_CRF[coarseness]), "-pix_fmt", "yuv420p"),
         *("-movflags", "+faststart", "-fflags", "+bitexact"),
     ]
 
@@ -37,13 +38,16 @@ class Mp4Writer(Writer):
         if width % 2 or height % 2:  # H.264 needs even sides; padding keeps the picture sharp
             page = job.film.pixels(0)[-1, -1, :3].tobytes().hex()
             filters = f"pad={width + width % 2}:{height + height % 2}:color=0x{page},{filters}"
-        rate = str(Fraction(job.fps).limit_denominator(1001))
-        source = ["-f", "rawvideo", "-pix_fmt", "rgb0", "-s", f"{width}x{height}", "-r", rate, "-i", "-"]
+        # Where every picture is held for several ticks, ffmpeg repeats it more cheaply than the pipe can.
+        self._repeats = math.gcd(*job.film.holds)
+        rate = Fraction(job.fps).limit_denominator(1001)
+        filters += f",fps={rate}"
+        source = ["-f", "rawvideo", "-pix_fmt", "rgb0", "-s", f"{width}x{height}", "-r", str(rate / self._repeats)]
         target = ["-vf", filters, *x264_settings(job.coarseness), "-f", "mp4", str(path.absolute())]
         self._complaints = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         try:
             self._ffmpeg: Any = subprocess.Popen(
-                [get_ffmpeg_exe(), "-y", "-loglevel", "error", *source, *target],
+                [get_ffmpeg_exe(), "-y", "-loglevel", "error", *source, "-i", "-", *target],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=self._complaints,
@@ -56,7 +60,7 @@ class Mp4Writer(Writer):
 
     def add(self, pixels: Pixels, hold: int) -> None:
         try:
-            for _ in range(hold):
+            for _ in range(hold // self._repeats):
                 self._ffmpeg.stdin.write(pixels.data)
         except OSError:
             raise self._failure() from None

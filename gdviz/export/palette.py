@@ -11,7 +11,8 @@ from gdviz.export.layer import Pixels
 
 Packed = NDArray[Any]  # of uint32, as 0xBBGGRR
 MOST_COLOURS = 255  # one more entry stands for "unchanged"
-_FLAT_SHARE = 0.002  # a colour that covers this much of a frame is an area, not an edge
+_MOST_FLAT = 32
+_FLAT_SHARE = 0.003  # a colour that covers this much of a frame is an area, not an edge
 _MOST_FITTED = 6_000
 
 
@@ -51,9 +52,7 @@ class Palette:
         colours, shares = _census(samples)
         peak = shares.max(axis=0)
         wanted = np.isin(colours, _pack(255 * np.array([to_rgb(colour) for colour in ("white", *exact)])))
-        flat = np.argsort(-peak)[: min(48, (peak > _FLAT_SHARE).sum())]
-        wanted[flat if not exact else flat[:1]] = True
-        wanted[peak.argmax()] = True
+        wanted[np.argsort(-peak)[: np.clip((peak > _FLAT_SHARE).sum(), 1, _MOST_FLAT)]] = True
         centres = channels(colours[wanted][np.argsort(-peak[wanted])[: MOST_COLOURS - 64]])
         pinned = len(centres)
         if len(colours) > _MOST_FITTED:  # common colours, and a share of the rest that stands for them all

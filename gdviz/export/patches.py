@@ -1,32 +1,45 @@
 """Frames as patches of the pixels that changed, which is how GIF and WebP stay small."""
 
 from abc import abstractmethod
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from gdviz.export.job import Job, Writer
-from gdviz.export.layer import Pixels, bounds
-from gdviz.export.palette import Palette, channels, packed
+from gdviz.export.layer import Pixels
+from gdviz.export.palette import Packed, Palette, channels, packed
 
-_DECIBELS = (45.0, 39.0, 33.0)  # by coarseness
+_DECIBELS = (44.5, 39.0, 33.0)  # by coarseness
 _SAMPLED = (0, 0.01, 0.04, 0.15, 0.4, 0.7, 1)  # most change comes early
-_TOLERANCE = 2.5  # times the palette's own error, so 4 dB
+_TOLERANCE = 2.2  # times the palette's own error, which keeps the finest above 40 dB
 _PROBE_STRIDE = 61
+_UNCHECKED_SHARE = 0.15  # of the picture may change before the palette's fit is checked again
+_IN_FLIGHT = 4
 
 
 class Patch(NamedTuple):
-    left: int
-    top: int
-    image: Image.Image  # in palette mode; entry 0 leaves a pixel as it was
+    changed: Packed  # pixel numbers, rising
+    entries: Packed  # their new palette entries
     palette: Palette
+
+    def placed(self, width: int) -> tuple[int, int, Image.Image]:
+        """Left, top, and an image in which entry 0 leaves a pixel as it was."""
+        rows = self.changed // width
+        columns = self.changed - rows * width
+        left, top = int(columns.min()) & ~1, int(rows[0]) & ~1  # WebP places patches on even pixels
+        canvas = np.zeros((rows[-1] - top + 1, columns.max() - left + 1), np.uint8)
+        canvas[rows - top, columns - left] = self.entries
+        return left, top, Image.fromarray(canvas)
 
 
 class PatchWriter(Writer):
-    """Subclasses encode each patch. A frame that changes nothing only lengthens the one before."""
+    """Subclasses encode each patch, on other threads. A frame that changes nothing only lengthens the one before."""
+
+    threads = 1
 
     def __init__(self, path: Path, job: Job) -> None:
         super().__init__(path, job)
@@ -34,56 +47,59 @@ class PatchWriter(Writer):
         samples = sorted({round(share * (len(film.holds) - 1)) for share in _SAMPLED})
         self.palette = Palette(map(film.pixels, samples), job.reel.colours, _DECIBELS[job.coarseness])
         self.file = self.enter_context(path.open("wb"))
-        self._width, height = film.size
-        self._drawn = np.zeros(self._width * height, np.uint32)  # no opaque pixel equals this
+        self._pool = self.enter_context(ThreadPoolExecutor(self.threads))
+        self._encoding: deque[Future[bytes]] = deque()
+        self._drawn = np.zeros(film.size[0] * film.size[1], np.uint32)  # no opaque pixel equals this
         self._shown = np.full_like(self._drawn, self.palette.colours[0])
         self._waiting: Patch | None = None
-        self._since = self._now = 0
+        self._since = self._now = self._unchecked = 0
 
     @abstractmethod
-    def emit(self, patch: Patch, start: float, end: float) -> None:
-        """Write a patch that is on show from `start` to `end` seconds."""
+    def encode(self, patch: Patch, start: float, end: float) -> bytes:
+        """A patch that is on show from `start` to `end` seconds, as bytes to add to the file."""
 
     def add(self, pixels: Pixels, hold: int) -> None:
-        if patch := self._patch(pixels):
-            self._flush()
+        patch = self._patch(pixels)
+        if len(patch.changed):
+            self._flush(_IN_FLIGHT)
             self._waiting = patch
         self._now += hold
 
     def finish(self) -> None:
-        self._flush()
+        self._flush(0)
 
-    def _flush(self) -> None:
+    def _flush(self, in_flight: int) -> None:
         if self._waiting:
-            self.emit(self._waiting, self._since / self.job.fps, self._now / self.job.fps)
+            span = self._since / self.job.fps, self._now / self.job.fps
+            self._encoding.append(self._pool.submit(self.encode, self._waiting, *span))
             self.frames += 1
         self._since = self._now
+        while len(self._encoding) > in_flight:
+            if encoded := self._encoding.popleft().result():
+                self.file.write(encoded)
 
-    def _patch(self, pixels: Pixels) -> Patch | None:
-        flat = packed(pixels)
-        changed = np.flatnonzero(flat != self._drawn)
-        colours = self._drawn[changed] = flat[changed]
+    def _outgrown(self, flat: Packed, changed: int) -> bool:
+        """Whether the picture has colours that the sample frames did not foresee."""
+        self._unchecked += changed
+        if self._unchecked < _UNCHECKED_SHARE * len(flat):
+            return False
+        self._unchecked = 0
         probes = flat[::_PROBE_STRIDE] & 0xFFFFFF
         misfit = channels(probes) - channels(self.palette.colours[self.palette.index(probes)])
-        if (misfit**2).mean() > _TOLERANCE * self.palette.error:
-            # The samples did not foresee these colours. Still areas keep theirs unless they are badly off.
+        return (misfit**2).mean() > _TOLERANCE * self.palette.error
+
+    def _patch(self, pixels: Pixels) -> Patch:
+        flat = packed(pixels)
+        changed = np.flatnonzero(flat != self._drawn)
+        if self._outgrown(flat, len(changed)):
             self.palette = Palette([pixels], self.job.reel.colours, _DECIBELS[self.job.coarseness])
+            # Still areas keep their colours, so that they do not flicker, unless they are badly off.
             off = ((channels(flat) - channels(self._shown)) ** 2).mean(axis=1) > 20 * self.palette.error
-            changed = np.union1d(changed, np.flatnonzero(off))
-            colours = flat[changed]
+            off[changed] = True
+            changed = np.flatnonzero(off)
+        colours = self._drawn[changed] = flat.take(changed)
         entries = self.palette.index(colours & 0xFFFFFF)
         shown = self.palette.colours.take(entries)
-        differs = shown != self._shown[changed]
+        differs = shown != self._shown.take(changed)
         self._shown[changed] = shown
-        canvas = np.zeros(len(flat), np.uint8)
-        canvas[changed] = entries * differs
-        return self._cropped(canvas.reshape(-1, self._width))
-
-    def _cropped(self, canvas: NDArray[np.uint8]) -> Patch | None:
-        if not (found := bounds(canvas.view(bool))):
-            return None
-        rows, columns = found
-        top, left = rows.start & ~1, columns.start & ~1  # WebP places patches on even pixels
-        image = Image.fromarray(np.ascontiguousarray(canvas[top : rows.stop, left : columns.stop]))
-        image.putpalette(self.palette.rgb)
-        return Patch(left, top, image, self.palette)
+        return Patch(changed[differs], entries[differs], self.palette)

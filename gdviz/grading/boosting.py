@@ -65,5 +65,5 @@ class CrossValidation:
 
     def regression(self) -> tuple[Array, Callable[[Array], Array]]:
         """Out-of-fold scores, and the average of the fold models for new rows."""
-        scores, models = self._fit("Training regression models", {"objective": "regression", "learning_rate": 0.05})
+        scores, models = self._fit("Training regression models", {"objective": "regression"})
         return scores, lambda X: np.mean([model.predict(X) for model in models], axis=0)

@@ -65,6 +65,7 @@ class _Picture:
         run, at, recipe = race.runs[which], race.at[which], race.recipes[which]
         held_out = self.problem.dataset.test is not None
         setup = [batch_phrase(recipe, race.rows, say), rate_phrase(recipe, say)]
+        setup = [part for part in setup if part.replace(" = ", "=") not in self.names[which]] or [""]
         draw_heading(
             page,
             box,
@@ -72,7 +73,7 @@ class _Picture:
             Value.of(
                 say("held out") if held_out else say("accuracy"), list(map(percent, run.metrics(at, held_out).accuracy))
             ),
-            [" · ".join(setup), " · ".join(setup).replace(" = ", "="), setup[1]],
+            [" · ".join(setup), " · ".join(setup).replace(" = ", "="), setup[-1]],
             Value.of(say("step"), [str(step) for step in run.steps[at]]),
         )
 
@@ -98,7 +99,7 @@ class _Picture:
 
     def _draw_loss(self, page: Page, box: Box) -> None:
         problem, race, say = self.problem, self.race, page.say
-        curves = race_curves(page, race, self.names, 0.45 * box.width - 24)
+        curves = race_curves(page, race, self.names, 0.45 * box.width - 22)
         clock = say("Epochs") if race.by_epoch else say("Steps")
         floor = problem.judge.minimum[1] if problem.judge.minimum else None
         draw_loss(page, box, curves, race.end, loss_details(say, problem.view, problem.l2), clock, floor, log=True)
@@ -107,9 +108,9 @@ class _Picture:
         view, count = self.problem.view, len(self.names)
         loss = None
         if box.width >= (780 if count > 4 else 690) and box.width > box.height and (count > 3 or box.height < 420):
-            box, loss = box.split_right(min(0.35 * box.width, 420), 26)
+            box, loss = box.split_right(min((0.35 if count <= 6 else 0.32) * box.width, 420), 24)
         elif box.height >= (600 if count > 4 else 420):
-            box, loss = box.split_bottom(min(0.36 * box.height, 380), 14)
+            box, loss = box.split_bottom(min(0.4 * box.height, 380), 14)
         entries = class_entries(page, view.class_names(page.say)) + mark_entries(page, view)
         legend = Legend(page, entries, box.width, 3 if box.height > 480 else 1)
         box, foot = box.split_bottom(legend.height, 8 if box.height > 300 else 3)
@@ -153,7 +154,7 @@ def _script(table: Table, memo: Memo, settings: CompareSettings) -> Script:
     race = course_of(problem, params).race(recipes, steps, settings, memo, settings.epochs)
     note_if_guessing(problem, race.runs)
     names = captions(recipes, rows, say)
-    if len({recipe.caption for recipe in recipes}) == 1:
+    if sweep := len({recipe.caption for recipe in recipes}) == 1:
         title = say("{optimizer} with {n} different settings", optimizer=say(recipes[0].caption), n=len(recipes))
     elif race.by_epoch:
         title = say("{n} optimizers, the same data seen", n=len(recipes))
@@ -168,6 +169,7 @@ def _script(table: Table, memo: Memo, settings: CompareSettings) -> Script:
     return Script(
         title=title,
         subtitle=[
+            say(recipes[0].caption) * bool(sweep and settings.title),
             problem.model_phrase(say),
             say("same start, same shuffles") if settings.shuffle else say("same start"),
             *problem.view.phrases(say),
@@ -177,7 +179,7 @@ def _script(table: Table, memo: Memo, settings: CompareSettings) -> Script:
         frames=race.frames,
         arrange=_Picture(problem, race, names).arrange,
         alt=partial(race_alt, race, names, settings.title or title, say),
-        height=740 if len(recipes) <= 6 else 880,
+        height={2: 800, 3: 800, 4: 740, 5: 740, 6: 740}.get(len(recipes), 880),
         summary=summary,
         report=lambda: runs_report(summary()),
         sheet=race.sheet,

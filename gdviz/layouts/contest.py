@@ -155,7 +155,7 @@ class Contest:
 
     def names(self, say: Words) -> list[str]:
         captions = {"tpe": "TPE", "nelder-mead": "Nelder–Mead", "exact": say("Exact solver")}
-        return [say("TPE, chained") if s.keys.get("ranges") == "chained" else captions[s.name] for s in self.searches]
+        return [say("Chained TPE") if s.keys.get("ranges") == "chained" else captions[s.name] for s in self.searches]
 
     def summary(self) -> dict[str, Any]:
         standards = self.standards

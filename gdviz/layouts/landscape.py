@@ -32,7 +32,7 @@ from gdviz.solver.functions import FUNCTIONS, Function, function_of
 
 _OPTIMIZERS = ("gd", "adagrad", "momentum", "adam")
 _STEPS = 60
-_OVERLAPPING = {"classes": ("versicolor", "virginica"), "features": ("Sepal.Width", "Petal.Width")}
+_OVERLAPPING = {"classes": ("Adelie", "Chinstrap"), "features": ("flipper_length_mm", "body_mass_g")}
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,8 @@ class _Picture:
             parts = [rate_phrase(recipe, say).replace(" = ", "="), batch * (len(set(batches)) > 1)]
             parts += diverged_phrases(run, say)[:1] * (run.diverged_at is not None)
             names.append(f"{name} {', '.join(part for part in parts if part not in name)}".strip())
-        return Legend(page, run_entries(page, names), box.width, 3 if box.height > 400 else 2)
+        legend = Legend(page, run_entries(page, names), box.width, 4 if box.height > 400 else 2)
+        return legend if legend.whole else Legend(page, run_entries(page, self.names), box.width, 3)
 
     def _draw_loss(self, page: Page, box: Box) -> None:
         surface, race = self.surface, self.surface.race
@@ -158,8 +159,8 @@ def landscape(settings: LandscapeSettings, data: Any = None) -> Scene:
     elif callable(data):
         source = function_of(data)
     else:
-        source = table_of("iris" if data is None else data, settings.encoding)
+        source = table_of("penguins" if data is None else data, settings.encoding)
         if data is None and not settings.label:
             preset = _OVERLAPPING
-            note("With no DATA this is iris: versicolor and virginica, which overlap, by sepal and petal width.")
+            note("With no DATA this is penguins: Adelie and Chinstrap, which overlap, by flipper length and mass.")
     return Scene.scripted(partial(_script, source, preset, Memo()), settings)

@@ -26,6 +26,7 @@ from gdviz.solver.recipe import Recipe
 from gdviz.solver.trace import Thinning, Trace, settled_from, trace
 
 R = TypeVar("R", bound=Run)
+_CURVE_POINTS = 400
 
 
 def recipes_of(specs: Sequence[Any], l2: float, fewest: int = 1) -> list[Recipe]:
@@ -100,6 +101,23 @@ class Race(Generic[R]):
     def at(self) -> list[Array]:
         """For each run, which of its kept steps each picture shows."""
         return [self._index(run, self.times + 1e-10) for run in self.runs]
+
+    def curve(self, which: int, values: Array) -> tuple[Array, Array, Array]:
+        """A run's clock, its `values` and the head in each picture.
+
+        Where steps were thinned, the curve is sampled evenly (on epoch ends for unshuffled rows), or the dense
+        start would look noisier than the rest.
+        """
+        run, at = self.runs[which], self.at[which]
+        clock = self.clock_of(run)
+        if len(clock) > run.steps[-1]:
+            return clock, values, at
+        pool = np.arange(len(clock))
+        if self.cyclic and run.trace.epochs[-1] >= _CURVE_POINTS / 10:
+            pool = np.flatnonzero(run.trace.epochs % 1 == 0)
+        firsts = np.unique((clock[pool] / clock[-1] * _CURVE_POINTS).astype(int), return_index=True)[1]
+        kept = np.union1d(pool[firsts], at)
+        return clock[kept], values[kept], kept.searchsorted(at)
 
     def _time_of(self, run: Run, step: int) -> float:
         return run.trace.descent.epoch_at(step) if self.by_epoch and run.trace.descent else step

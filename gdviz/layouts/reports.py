@@ -47,8 +47,9 @@ def runs_report(summary: dict[str, Any]) -> str:
         for row, run in zip(rows[1:], runs):
             settled = run[f"settled_{clock}"]
             row.append("never" if settled is None else shown(settled, ".2f" if clock == "epoch" else ","))
-    for row, run in zip(rows, [{}, *runs]):
-        row.append(f"diverged at step {run['diverged_at']:,}" if run.get("diverged") else "")
+    rows[0].append("")
+    for row, run in zip(rows[1:], runs):
+        row.append(f"diverged at step {run['diverged_at']:,}" if run["diverged"] else "")
     lines.append(table(rows))
     if summary.get("minimum") is not None:
         lines.append(f"The lowest possible loss is {summary['minimum']:.4g}.")

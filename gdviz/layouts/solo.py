@@ -88,7 +88,7 @@ class Solo:
 
         def curve(losses: Any, colour: str, **look: Any) -> Curve:
             style = page.digits._replace(colour=theme.legible(colour), bold=True)
-            return Curve(run.steps, losses, at, colour, "o", list(map(significant, losses[at])), style, **look)
+            return Curve(*self.race.curve(0, losses), colour, "o", list(map(significant, losses[at])), style, **look)
 
         curves = [curve(run.losses, theme.accent, filled=True)]
         if run.test_losses is not None:
@@ -102,14 +102,18 @@ class Solo:
         view, rings = run.view, shows_batches(run)
         names = view.class_names(say)
         entries = [] if classes_named else class_entries(page, names)
-        roomy = box.height > 380
-        marks = Legend(page, mark_entries(page, view, rings), box.width - confidence_key_width(page) - 16, 2)
-        if roomy and box.width > confidence_key_width(page) + 150:
+        marks, roomy = mark_entries(page, view, rings), box.height > 380
+        beside_key = box.width - confidence_key_width(page) - 16
+        if roomy and beside_key > 134:
             box, foot = box.split_bottom(44, 12)
-            marks.draw(foot)
             draw_confidence_key(page, foot.right, foot.top + 11, view.classes)
-        else:
-            entries += mark_entries(page, view, rings and len(entries) < 3)
+            if (together := Legend(page, entries + marks, beside_key, 2)).whole:
+                together.draw(foot)
+                entries = []
+            else:
+                Legend(page, marks, beside_key, 2).draw(foot)
+        elif Legend(page, entries + marks, box.width, 1 + roomy).whole:
+            entries += marks
         legend = Legend(page, entries, box.width, 4 if roomy else 1 + (view.classes > 4))
         if legend.lines:
             box, foot = box.split_bottom(legend.height, 6 if roomy else 2)
@@ -118,7 +122,7 @@ class Solo:
         draw_decision(page, plot, self.race, 0, rings)
         if view.classes <= _MOST_WEIGHED_CLASSES and view.width > 1 and run.diverged_at is None:
             name_regions(
-                page, plot.box, names, plot.at(view.points), view.dataset.drawn.y, run.field(len(run.steps) - 1)
+                page, plot.box, names, plot.at(view.all_points), view.all_classes, run.field(len(run.steps) - 1)
             )
 
     def _stack(self, page: Page, box: Box, readout: Readout | None, loss: bool = True) -> None:

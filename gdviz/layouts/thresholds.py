@@ -91,7 +91,7 @@ def _scores_table(data: Any, encoding: str | None) -> Table:
                 f"y_true has {len(truth):,} grades and y_pred {len(scores):,} scores. Give one of each a row."
             )
         data = {"label": truth, "prediction": scores}
-    elif isinstance(data, str) and data.lower() == DIAMOND_SCORES.name and not Path(data).is_file():
+    elif isinstance(data, str) and data.lower() == "diamonds" and not Path(data).is_file():
         data = DIAMOND_SCORES
     return table_of(data, encoding)
 

@@ -95,9 +95,9 @@ def race_curves(page: Page, race: Race[Any], names: Sequence[str], room: float) 
     for which, (run, at, name) in enumerate(zip(race.runs, race.at, names)):
         colour, shape = page.theme.run_look(which)
         style = page.coloured(colour, bold=True)
-        curves.append(Curve(race.clock_of(run), run.losses, at, colour, shape, [name] * len(at), style))
+        curves.append(Curve(*race.curve(which, run.losses), colour, shape, [name] * len(at), style))
         if getattr(run, "test_losses", None) is not None:
-            curves.append(Curve(race.clock_of(run), run.test_losses, at, colour, "", dashes=DASHED))
+            curves.append(Curve(*race.curve(which, run.test_losses), colour, "", dashes=DASHED))
     return curves
 
 

@@ -49,10 +49,14 @@ class View:
             self._plane, self.share = principal_plane((dataset.drawn.X - self._center) / self._spread)
         self.points = self._project(dataset.drawn)
         self.test_points = self._project(dataset.drawn_test) if dataset.drawn_test else None
-        everything = self.points if self.test_points is None else np.concatenate([self.points, self.test_points])
-        self.x, self.y = Scale.around(everything[:, 0]), Scale.around(everything[:, 1])
+        drawn = [rows for rows in (dataset.drawn, dataset.drawn_test) if rows]
+        self.all_points = np.concatenate([self._project(rows) for rows in drawn])
+        self.all_classes = np.concatenate([rows.y for rows in drawn])
+        self.x, self.y = map(Scale.around, self.all_points.T)
         if self.width == 1:
-            self.y = Scale(min(everything[:, 1].min(), 0) - 0.05, max(everything[:, 1].max(), 1) + 0.05, least=0)
+            self.y = Scale(
+                min(self.all_points[:, 1].min(), 0) - 0.05, max(self.all_points[:, 1].max(), 1) + 0.05, least=0
+            )
 
     def _project(self, rows: Rows) -> Array:
         points = (rows.X - self._center) / self._spread @ self._plane.T
@@ -98,7 +102,7 @@ class View:
             phrases.append(say("principal plane of {n} features ({share} of variance)", n=self.width, share=share))
         if len(dataset.sample) < dataset.rows:
             phrases.append(say("drawn from a sample of {n}", n=len(dataset.sample)))
-        if not (table.built_in or table.label):
+        if not (table.built_in or table.label or dataset.label.lower() == "label"):
             phrases.append(say("label: {name}", name=column_caption(table, dataset.label, say)))
         if dataset.test:
             phrases.append(say("{n} held out", n=len(dataset.test.y)))

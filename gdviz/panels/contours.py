@@ -24,7 +24,7 @@ def draw_contours(page: Page, box: Box, terrain: Terrain, at: Sequence[Array]) -
     labeller = Labeller(page, box, paths)
     name_landmarks(labeller, page, paths[0][0], minima)
     # Contouring the stretched heights keeps narrow valleys smooth.
-    contours = contours_of(mesh(terrain.heights[None], box), np.nan_to_num(terrain.level(terrain.heights), nan=1.0))
+    contours = contours_of(mesh(terrain.heights.shape, box), np.nan_to_num(terrain.level(terrain.heights), nan=1.0))
     page.fill(box.corners, theme.tint(theme.surface, 0.02))
     for rank, loss in enumerate(terrain.contours, 1):
         level = float(terrain.level(np.array(loss)))

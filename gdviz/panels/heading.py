@@ -35,6 +35,7 @@ def draw_heading(
 ) -> None:
     """The name and `score` on one line; if the box has a second, the first of `details` that fits and `count`."""
     style = page.coloured(entry.colour or page.theme.ink, bold=True)._replace(size=17 if box.width > 230 else 15)
+    style = style._replace(bold=page.width(entry.name, style) <= box.width - 19)
     y = box.top + 10
     name = page.fit(entry.name, style, box.width - 19)
     page.marks([(box.left + 6, y)], entry.mark)

@@ -30,6 +30,7 @@ class Legend:
         for room in (width - _MARK_ROOM, 260, 200, 160, 130, 105, 85):
             names = page.fit_all([entry.name for entry in entries], page.small, min(room, width - _MARK_ROOM))
             self._placed = self._flow([entry._replace(name=name) for entry, name in zip(entries, names)], width)
+            self.whole = self.lines <= most_lines and names == [entry.name for entry in entries]
             if self.lines <= most_lines:
                 return
         kept = [entry for _, line, entry in self._placed if line < most_lines]

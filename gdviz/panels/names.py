@@ -30,7 +30,7 @@ def name_regions(page: Page, box: Box, names: Sequence[str], points: Array, y: A
     for owner, name in enumerate(names):
         style = page.coloured(page.theme.class_look(owner)[0], bold=True)._replace(size=page.body.size + 2)
         name = page.fit(name, style, box.width / 2.2)
-        wide, high = np.minimum(np.array([page.width(name, style) + 14, 28]) // cell + 2, _CELLS).astype(int)
+        wide, high = np.minimum(np.array([max(page.width(name, style) + 14, 44), 28]) // cell + 2, _CELLS).astype(int)
         free = sliding_window_view(~crowded & (owners == owner), wide, axis=1).all(axis=2)
         tops, lefts = np.nonzero(sliding_window_view(free, high, axis=0).all(axis=2))
         if len(tops) and (y == owner).any():

@@ -6,11 +6,11 @@ from gdviz.errors import InputError, quoted
 from gdviz.scene.box import Box
 from gdviz.scene.page import Page
 
-_LINE = 28
+_LINE = 31
 
 
 def rule_height(lines: Sequence[str]) -> int:
-    return 28 + _LINE * len(lines)
+    return 24 + _LINE * len(lines)
 
 
 def draw_rule(page: Page, box: Box, lines: Sequence[str], *details: str) -> None:

@@ -45,7 +45,7 @@ def staircase(best: Array) -> tuple[Array, Array]:
 def draw_trials(page: Page, box: Box, scores: Array, at: Array, end: int, baseline: Level, exact: Level) -> None:
     """One search: a dot for each trial, and the best so far."""
     theme, say = page.theme, page.say
-    lowest = max(float(np.quantile(scores, 0.2)), exact.qwk - 0.3)
+    lowest = max(float(np.quantile(scores, 0.2)), baseline.qwk - max(0.02, 3 * (exact.qwk - baseline.qwk)))
     scale = _scale(min(lowest, baseline.qwk - 0.3 * (exact.qwk - baseline.qwk), scores.max()), exact.qwk)
     low = tick_labels([scale.low])[0]
     details = [say("a dot for each; ticks mark those under {qwk}", qwk=low), say("ticks: under {qwk}", qwk=low)]

@@ -1,6 +1,7 @@
 """The shapes of a classifier's regions, confidence bands and boundary, from its scores on a grid."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -81,11 +82,10 @@ def cells(scores: Array, box: Box) -> Iterator[tuple[int, list[Any], list[Any]]]
             yield owner, [corner[:2] for corner in polygon], sides
 
 
-def mesh(scores: Array, box: Box) -> Sequence[Array]:
+@lru_cache(maxsize=32)
+def mesh(shape: tuple[int, ...], box: Box) -> Sequence[Array]:
     """The grid's points on the page."""
-    return np.meshgrid(
-        np.linspace(box.left, box.right, scores.shape[2]), np.linspace(box.bottom, box.top, scores.shape[1])
-    )
+    return np.meshgrid(np.linspace(box.left, box.right, shape[-1]), np.linspace(box.bottom, box.top, shape[-2]))
 
 
 def contours_of(grid: Sequence[Array], heights: Array) -> Any:
@@ -101,7 +101,7 @@ def zones(field: Field, box: Box) -> Iterator[Zone]:
     """Everything to paint, in order."""
     if (scores := tamed(field.scores)) is None:
         return
-    grid, odds = mesh(scores, box), log_odds(scores)
+    grid, odds = mesh(scores.shape, box), log_odds(scores)
 
     def bands(owner: int) -> Iterator[Zone]:
         if odds[owner].max() > LEVELS[0]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -45,7 +45,7 @@ class Player(Generic[P]):
         self.figure = Figure((width / _DPI, height / _DPI), _DPI, facecolor=scene.theme.page)
         self.figure.set_layout_engine("none")
         self._toolkit.open(self.figure, f"gdviz: {scene.title}", self.close)
-        self.canvas: Any = self.figure.canvas
+        self.canvas = cast(Any, self.figure.canvas)
         self.controls = Controls(self.figure, scene.theme)
         self._holding: Callable[[str, Any], None] | None = None  # whatever the pointer is dragging
         self._laid_out_for: Any = None
@@ -77,7 +77,8 @@ class Player(Generic[P]):
         self.is_open = False
 
     def _geometry(self) -> tuple[int, int, float]:
-        return *self.canvas.get_width_height(physical=True), self.canvas.device_pixel_ratio
+        """The canvas's pixels, and the screen's density to the nearest quarter: Tk reports such as 1.0008."""
+        return *self.canvas.get_width_height(physical=True), max(1.0, round(4 * self.canvas.device_pixel_ratio) / 4)
 
     def _stage(self, scene: P) -> None:
         width, height, density = geometry = self._geometry()

@@ -24,7 +24,7 @@ _ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
 @lru_cache(maxsize=256)
 def _marker(shape: str, pixels: float) -> tuple[Path, Transform]:
     marker = MarkerStyle(shape)
-    return marker.get_path(), (marker.get_transform() + Affine2D().scale(pixels)).frozen()
+    return marker.get_path(), Affine2D(marker.get_transform().get_matrix()).scale(pixels)
 
 
 class Brush:

@@ -8,14 +8,14 @@ from gdviz.scene.page import LINE, Page
 from gdviz.scene.script import Clock
 
 
-def flowed(page: Page, phrases: Sequence[str], room: float, most: int) -> list[str]:
-    """Phrases on up to `most` lines. Those that find no room are left out."""
+def _flowed(page: Page, phrases: Sequence[str], rooms: Sequence[float]) -> list[str]:
+    """Phrases on lines of these widths. Those that find no room are left out."""
     lines: list[str] = []
     for phrase in filter(None, phrases):
-        if lines and page.width(longer := f"{lines[-1]} · {phrase}", page.body) <= room:
+        if lines and page.width(longer := f"{lines[-1]} · {phrase}", page.body) <= rooms[len(lines) - 1]:
             lines[-1] = longer
-        elif len(lines) < most:
-            lines.append(page.fit(phrase, page.body, room))
+        elif len(lines) < len(rooms):
+            lines.append(page.fit(phrase, page.body, rooms[len(lines)]))
     return lines
 
 
@@ -27,24 +27,26 @@ def draw_header(page: Page, title: str, subtitle: Sequence[str], clock: Clock) -
     digits = page.digits._replace(size=15 if page.compact else 18, bold=True)
     word = page.heading._replace(size=digits.size - 1 + page.compact)
     title_style = page.heading._replace(size=largest)
-    clock_left = box.right - page.width(clock.readings, digits)
-    named = page.width(title, title_style._replace(size=17)) + page.width(clock.word, word) + 30 < clock_left - margin
-    if named or not page.compact:
-        page.text(clock_left - 9, y + 1, clock.word, word, "right")
-        clock_left -= page.width(clock.word, word) + 9
-    room = clock_left - 18 - box.left
+    digits_left = box.right - page.width(clock.readings, digits) - 9
+    beside_clock = digits_left - page.width(clock.word, word) - 18 - box.left
+    # Where the title needs the whole line, the clock moves down beside the subtitle.
+    lowered = page.compact and page.width(title, title_style._replace(size=18)) > beside_clock
+    room = box.width if lowered else beside_clock
     while title_style.size > (16 if page.compact else 19) and page.width(title, title_style) > room:
         title_style = title_style._replace(size=title_style.size - 1)
     page.text(box.left, y, page.fit(title, title_style, room), title_style)
     y += 2 if page.compact else 8
-    for line in flowed(page, subtitle, box.width, 1 if page.box.height < 450 else 2 if box.width > 600 else 3):
+    clock_y = y + LINE if lowered else top + 1
+    page.text(digits_left, clock_y, clock.word, word, "right")
+    rooms = [box.width] * (1 if page.box.height < 450 else 2 if box.width > 600 else 3)
+    for line in _flowed(page, subtitle, [beside_clock, *rooms[1:]] if lowered else rooms) or [""] * lowered:
         y += LINE
         page.text(box.left, y, line, page.body)
     bar = box._replace(top=y + (15 if page.compact else 21), bottom=y + (18 if page.compact else 24))
     page.fill(bar.corners, page.theme.grid)
 
     def paint(brush: Brush, k: int) -> None:
-        brush.text(box.right, top + 1, clock.readings[k], digits, "right")
+        brush.text(box.right, clock_y, clock.readings[k], digits, "right")
         brush.fill(bar._replace(right=bar.left + bar.width * clock.progress[k]).corners, page.theme.ink)
 
     page.animate(paint)

@@ -84,7 +84,7 @@ _GRADING = {
     "out-of-fold predictions": "OOF予測",
     "scores: {name}": "スコア: {name}",
     "Exact solver": "厳密解法",
-    "TPE, chained": "TPE（連鎖）",
+    "Chained TPE": "連鎖型TPE",
     "exact optimum": "厳密な最適値",
     "optimum, held out": "最適値（検証）",
     "optimum {qwk}, held out {held}": "最適値 {qwk}、検証 {held}",

@@ -9,7 +9,7 @@ from matplotlib.path import Path
 from gdviz.scene.box import Box
 from gdviz.scene.text import Style
 
-DASHED, DOTTED = (5.0, 4.0), (3.0, 3.0)
+DASHED, DOTTED = (5.0, 4.0), (2.0, 4.0)
 
 
 class Mark(NamedTuple):

@@ -32,9 +32,10 @@ class Scale(NamedTuple):
 
     def share(self, values: Any) -> Any:
         """0 at the low end and 1 at the high end."""
+        values = np.clip(values, -1e200, 1e200)  # a runaway is far off the plot either way
         if self.log:
             return np.log(np.maximum(values, 1e-300) / self.low) / math.log(self.high / self.low)
-        return (np.asarray(values) - self.low) / (self.high - self.low)
+        return (values - self.low) / (self.high - self.low)
 
     def value(self, share: Any) -> Any:
         return self.low * (self.high / self.low) ** share if self.log else self.low + share * (self.high - self.low)

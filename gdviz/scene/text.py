@@ -33,7 +33,7 @@ class Style(NamedTuple):
 @lru_cache(maxsize=256)
 def _font(size: float, bold: bool, mono: bool, fonts: tuple[str, ...]) -> FontProperties:
     family = ["DejaVu Sans Mono"] if mono else list(families(fonts))
-    return FontProperties(family, weight="bold" if bold else "normal", size=size, math_fontfamily="dejavuserif")
+    return FontProperties(family=family, weight="bold" if bold else "normal", size=size, math_fontfamily="dejavuserif")
 
 
 def font_of(style: Style) -> FontProperties:

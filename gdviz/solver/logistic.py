@@ -101,15 +101,16 @@ class Logistic:
         center = features.mean(axis=0)
         centred = features - center
         scatter = centred.T @ centred
-        answers = np.linalg.lstsq(scatter, centred.T @ self._targets[self.y], rcond=None)[0].T
+        pulls = centred.T @ self._targets[self.y]
+        answers = np.linalg.lstsq(scatter, pulls, rcond=None)[0].T
         params = np.zeros(self.shape)
-        for row, answer in zip(params, answers):
+        for row, answer, pull in zip(params, answers, pulls.T):
             if width == 1:
                 direction = np.where(answer > 0, -1.0, 1.0)
             else:
                 others = np.linalg.svd(answer[None])[2][1:]
                 direction = np.linalg.eigh(others @ scatter @ others.T)[1][:, -1] @ others
-                direction *= np.sign(direction[np.abs(direction).argmax()])
+                direction *= -1 if direction @ pull > 0 else 1  # of the two, the one that fits worse
             scale = max(np.sqrt(np.trace(scatter) / (self.rows * width)), 1.0)
             row[:width] = direction * _ASIDE_LENGTH / scale
             row[-1] = -row[:width] @ center
