@@ -1,0 +1,201 @@
+"""The two scripts that people write, drawing the same picture as a gdviz scene with stock matplotlib artists.
+
+Both take the scene's layout and geometry as given, so they pay only for matplotlib and the encoder.
+"""
+
+import subprocess
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import matplotlib
+import numpy as np
+from imageio_ffmpeg import get_ffmpeg_exe
+from matplotlib.animation import ArtistAnimation
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+
+from gdviz.export.mp4 import x264_settings
+from gdviz.panels import zones
+from gdviz.scene.page import Page
+from gdviz.scene.pen import as_path, joined
+from gdviz.scene.style import styled
+from gdviz.scene.text import BASELINE
+
+PALETTE_FILTERS = ["-filter_complex", "split[a][b];[a]palettegen[p];[b][p]paletteuse"]
+
+
+def _regions_by_contourf(pen, field, box, theme, width):
+    scores = zones.tamed(field.scores)
+    if scores is None:
+        return
+    assert field.flat, "the peers draw linear models only"
+    odds, sides = zones.log_odds(scores), []
+    for owner, polygon, cuts in zones.cells(scores, box):
+        colours = [theme.tint(theme.class_look(owner)[0], tint) for tint in theme.tints]
+        pen.fill(polygon, colours[0], box)
+        if odds[owner].max() > zones.LEVELS[0]:
+            pen.contourf(*zones.mesh(scores.shape, box), odds[owner], [*zones.LEVELS, 1e9], colours[1:])
+        sides += cuts
+    pen.line(joined(sides), theme.ink, width, clip=box)
+
+
+class FreshPen(Page):
+    """Makes new artists for every frame, except for what never changes."""
+
+    def __init__(self, page):
+        vars(self).update(vars(page))
+        self.top = page.axes(page.box)
+        self.top.set(xlim=(0, page.box.right), ylim=(page.box.bottom, 0), zorder=3)
+        self.top.set_axis_off()
+        self.made, self.fixed = [], {}
+
+    def keep(self, artist, clip=None):
+        super().keep(artist, clip)
+        self.made.append(artist)
+
+    def contourf(self, x, y, z, levels, colours):
+        bands = self.top.contourf(x, y, z, levels, colors=colours)
+        bands.remove()
+        self.figure.add_artist(bands)
+        self.made.append(bands)
+
+    def layer(self, paint, *state):
+        if state:
+            paint(self, *state)
+        elif paint not in self.fixed:
+            moving, self.made = self.made, []
+            self.paint_fixed(paint)
+            self.fixed[paint], self.made = self.made, moving
+        if not state:
+            self.made += self.fixed[paint]
+
+    def paint_fixed(self, paint):
+        paint(self)
+
+    def frame(self, k):
+        """Frame k's artists, in drawing order."""
+        self.made = []
+        with patch("gdviz.panels.regions.paint_regions", _regions_by_contourf):
+            for order, painter in enumerate(self.painters):
+                first = len(self.made)
+                painter(self, k)
+                for artist in self.made[first:]:
+                    artist.set_zorder(10 + order)
+        return self.made
+
+
+class PoolPen(FreshPen):
+    """Updates one set of artists in place."""
+
+    def __init__(self, page):
+        super().__init__(page)
+        self.pool, self.used, self.stale, self.pooling = {}, {}, [], True
+
+    def _reused(self, key, make):
+        """The next free artist that was made with this look, or None after making one."""
+        index = self.used[key] = self.used.get(key, -1) + 1
+        pool = self.pool.setdefault(key, [])
+        if self.pooling and index < len(pool):
+            self.made.append(pool[index])
+            return pool[index]
+        make()
+        pool += self.made[-1:] * self.pooling
+        return None
+
+    def paint_fixed(self, paint):
+        self.pooling, used = False, dict(self.used)
+        paint(self)
+        self.pooling, self.used = True, used
+
+    def fill(self, outline, colour, clip=None):
+        if artist := self._reused(("fill", colour, clip), lambda: Page.fill(self, outline, colour, clip)):
+            artist.set_path(as_path(outline))
+
+    def line(self, points, *look, **more):
+        self._set_data(
+            self._reused(("line", look, *more.items()), lambda: Page.line(self, points, *look, **more)), points
+        )
+
+    def marks(self, points, *look):
+        self._set_data(self._reused(("marks", look), lambda: Page.marks(self, points, *look)), points)
+
+    @staticmethod
+    def _set_data(artist: Line2D | None, points):
+        if artist:
+            artist.set_data(*np.reshape(points, (-1, 2)).T)
+
+    def text(self, x, y, text, style, align="left"):
+        artist: Text = text and self._reused(("text", style, align), lambda: Page.text(self, x, y, text, style, align))
+        if artist:
+            artist.set_text(text)
+            artist.set_position((round(x), round(y + BASELINE * style.size)))
+
+    def contourf(self, *arguments):
+        super().contourf(*arguments)
+        self.stale.append(self.made[-1])
+
+    def frame(self, k):
+        while self.stale:
+            self.stale.pop().remove()
+        self.used = {}
+        return super().frame(k)
+
+
+@contextmanager
+def _page_of(scene):
+    """The scene's figure with its fixed parts, and nothing of gdviz's fast path."""
+    stage = scene.staged(scene.size)
+    page = stage.page
+    page.figure.axes[-1].remove()  # the poses
+    page.figure.canvas.mpl_disconnect(stage.animation._first_draw_id)
+    with styled(page.theme), matplotlib.rc_context({"animation.ffmpeg_path": get_ffmpeg_exe()}):
+        yield page
+
+
+def shown(scene, most):
+    """Evenly chosen pictures, where a peer is too slow to draw them all."""
+    count = len(scene.script.clock.readings)
+    return np.linspace(0, count - 1, min(most, count)).round().astype(int).tolist()
+
+
+@contextmanager
+def plain_animation(scene, pictures):
+    with _page_of(scene) as page:
+        pen = FreshPen(page)
+        frames = [pen.frame(k) for k in pictures]
+        fixed = {artist for artists in pen.fixed.values() for artist in artists}
+        yield ArtistAnimation(page.figure, [[a for a in frame if a not in fixed] for frame in frames], interval=40)
+
+
+def plain(scene, path, pictures):
+    """New artists for each frame, saved with `ArtistAnimation.save`."""
+    with plain_animation(scene, pictures) as animation:
+        animation.save(path, writer="ffmpeg" if path.suffix == ".mp4" else "pillow")
+
+
+def encode(frames, size, path):
+    """RGBA frames piped to ffmpeg: through its palette filters for a GIF, and gdviz's x264 settings for an MP4."""
+    source = ["-f", "rawvideo", "-pix_fmt", "rgba", "-s", "{}x{}".format(*size), "-r", "25", "-i", "-"]
+    target = PALETTE_FILTERS if path.suffix == ".gif" else x264_settings()
+    command = [get_ffmpeg_exe(), "-y", "-loglevel", "error", *source, *target, str(path)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as ffmpeg:
+        for frame in frames:
+            ffmpeg.stdin.write(frame)
+    assert ffmpeg.returncode == 0
+
+
+def expert(scene, path, pictures):
+    """Stock artists updated in place, blitted onto a cached backdrop, and piped to ffmpeg."""
+    with _page_of(scene) as page:
+        pen, canvas = PoolPen(page), page.figure.canvas
+        canvas.draw()
+        backdrop, renderer = canvas.copy_from_bbox(page.figure.bbox), canvas.get_renderer()
+
+        def frames():
+            for k in pictures:
+                canvas.restore_region(backdrop)
+                for artist in pen.frame(k):
+                    artist.draw(renderer)
+                yield canvas.buffer_rgba()
+
+        encode(frames(), scene.size, path)

@@ -1,0 +1,5 @@
+"""The default: minibatch SGD learns to tell three irises apart."""
+
+import gdviz
+
+scene = gdviz.boundary("iris")

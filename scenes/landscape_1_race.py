@@ -1,0 +1,5 @@
+"""A race along Rosenbrock's curved valley."""
+
+import gdviz
+
+scene = gdviz.landscape("rosenbrock", steps=100)

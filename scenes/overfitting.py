@@ -1,0 +1,5 @@
+"""Overfitting on moons: the training loss keeps falling while the held-out loss climbs."""
+
+import gdviz
+
+scene = gdviz.boundary("moons", degree=9, optimizer="adam", steps=3000, title="Degree 9 learns the noise too")

@@ -1,0 +1,148 @@
+import dataclasses
+import inspect
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import gdviz
+from gdviz.cli.commands import group
+from gdviz.cli.flags import command_line
+from gdviz.cli.summary import markdown
+from gdviz.options.settings import CompareSettings
+from tests.support import decoded, gdviz_command, strict_json
+
+
+@pytest.mark.parametrize("command", ["boundary", "compare", "landscape", "thresholds"])
+def test_each_command_works_with_no_arguments(command):
+    result = gdviz_command(command)
+    assert result.returncode == 0, result.stderr
+    assert Path(f"output/{command}.gif").stat().st_size < 3_000_000
+    assert result.stdout.splitlines()[-1].endswith(f"](output/{command}.gif)") and " s)" in result.stdout
+    assert all(line.startswith("gdviz: ") for line in result.stderr.splitlines())
+
+
+def test_json_from_standard_input_equals_pythons_summary(iris):
+    flags = [
+        "--json",
+        "--quiet",
+        "--no-shuffle",
+        "--steps",
+        9,
+        "--size",
+        "500x400",
+        "-o",
+        "deep/er/a.png",
+        "-o",
+        "a.csv",
+    ]
+    result = gdviz_command("boundary", "-", *flags, input=iris.to_csv(sep=";", decimal=","))
+    summary = strict_json(result.stdout)
+    assert result.stderr == ""
+    assert summary["runs"] == gdviz.boundary(iris, shuffle=False, steps=9).summary["runs"]
+    assert [file["bytes"] for file in summary["files"]] == [
+        Path(name).stat().st_size for name in ("deep/er/a.png", "a.csv")
+    ]
+    assert decoded("deep/er/a.png")[0][0].shape == (400, 500, 3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("boundary nothing.csv", "no file"),
+        ("boundary t.csv --label speces", 'Did you mean "Species"'),
+        ("boundary --optimizer adan", "no optimizer"),
+        ("boundary --steps 10000000 -o a.avi", '".gif"'),
+        ("boundary --steps 10000000 -o t.csv/a.gif", "Cannot write"),
+        ("boundary t.csv -o ./t.csv", "never writes over"),
+        ("boundary --size 4097", "limit of 4,096"),
+        ("boundary --frames many", "--frames must be"),
+        ("boundary --stepz 3", "--steps"),
+        ("boundry", "boundry"),
+        ("render nothing.py", "no scene file"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2_and_makes_nothing(iris, arguments, message):
+    iris.to_csv("t.csv", index=False)
+    result = gdviz_command(*arguments.split())
+    [line] = result.stderr.splitlines()
+    assert (result.returncode, result.stdout) == (2, "") and line.startswith("gdviz: error: ") and message in line
+    assert os.listdir() == ["t.csv"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
+def test_ctrl_c_leaves_the_old_file_and_no_draft():
+    Path("a.gif").write_text("mine")
+    command = [sys.executable, "-m", "gdviz", "boundary", "--steps=9000", "--frames=9000", "-o", "a.gif", "-o", "a.mp4"]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    while process.poll() is None and not any(draft.stat().st_size > 50_000 for draft in Path().glob(".*.gif")):
+        time.sleep(0.02)
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.communicate(timeout=30)[1]
+    assert (process.returncode, os.listdir(), Path("a.gif").read_text()) == (130, ["a.gif"], "mine")
+
+
+def test_help_and_import_load_nothing_heavy():
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "gdviz", "compare", "--help"], capture_output=True, text=True
+    )
+    assert "--optimizer" in result.stdout and "click" in result.stderr and "numpy" not in result.stderr
+
+
+@pytest.mark.parametrize("command", ["boundary", "compare", "landscape", "thresholds", "ordinal"])
+def test_every_flag_has_a_keyword_and_a_help_text(command):
+    options = group.commands[command].params[1:]
+    assert {option.name for option in options} - {"as_json"} <= {*inspect.signature(getattr(gdviz, command)).parameters}
+    assert all(option.help for option in options)
+
+
+def test_a_printed_command_gives_back_its_settings():
+    import shlex
+
+    from gdviz.cli.flags import keywords_of
+
+    given = {"optimizers": ["gd", "adam:lr=1,batch=2"], "start": [-1, 2, 3], "size": (500, 400), "shuffle": False}
+    settings = CompareSettings().changed(given | {"title": "it's $HOME", "classes": ["a, b", "c"], "max_size": "1MB"})
+    flags = (
+        group.commands["compare"]
+        .make_context("x", shlex.split(command_line([], CompareSettings, settings.given())))
+        .params
+    )
+    assert dataclasses.asdict(CompareSettings().changed(keywords_of(flags, CompareSettings))) == dataclasses.asdict(
+        settings
+    )
+
+
+def test_markdown_keeps_text_as_text():
+    assert markdown("a](x) <b>", "my (1).gif") == r"![a\](x) \<b\>](my%20%281%29.gif)"
+
+
+def test_render_reports_each_broken_file_at_its_own_line_and_goes_on():
+    Path("s").mkdir()
+    sources = {
+        "bad_setting": "import gdviz\n\nscene = gdviz.boundary(optimizer='adan')",
+        "dies": "import os\nos._exit(3)",
+        "empty": "",
+        "good": "import gdviz\nprint('chatter')\nscene = gdviz.boundary(steps=3)",
+        "raises": "def f():\n    return 1 / 0\nf()",
+        "syntax": "x = 1\nscene = (",
+    }
+    for name, source in sources.items():
+        Path(f"s/{name}.py").write_text(source)
+    result = gdviz_command("render", "s", "--theme", "dark", "--size", 480, "--json")
+    assert result.returncode == 2 and "Traceback" not in result.stderr
+    for expected in (
+        "bad_setting.py, line 3",
+        "dies.py: its process died",
+        "no scene",
+        "raises.py, line 2",
+        "syntax.py, line 2",
+    ):
+        assert expected in result.stderr
+    assert [Path(file["path"]) for file in strict_json(result.stdout)["files"]] == list(Path("output").iterdir())
+    first = decoded("output/good.gif")[0][0]
+    assert first.shape == (350, 480, 3) and first[0, 0].max() < 40

@@ -1,0 +1,130 @@
+"""Which label, features and rows a table gives."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gdviz
+from tests.support import blobs, words
+
+
+def chosen(table, **settings):
+    table.to_csv("t.csv", index=False)
+    return gdviz.boundary("t.csv", steps=2, **settings)
+
+
+def test_the_label_is_a_usual_name_then_the_last_column_then_the_only_candidate():
+    table = blobs().assign(other=np.arange(150) // 75)
+    assert chosen(table).summary["label"] == "label"
+    table = table.rename(columns={"label": "kind"})
+    assert chosen(table).summary["label"] == "other"
+    assert chosen(table[["kind", "f0", "f1"]]).summary["label"] == "kind"
+    with pytest.raises(gdviz.InputError, match='--label: it could be "kind", "other"'):
+        chosen(table[["kind", "other", "f0", "f1"]])
+
+
+@pytest.mark.parametrize("name", ["Id", "PassengerId", "row", "anything"])
+def test_ids_and_constants_are_never_features(iris, name):
+    iris.insert(0, name, np.arange(1, 151))
+    assert chosen(iris.assign(same=3.5)).summary["features"] == ["Petal.Length", "Petal.Width"]
+    assert len(chosen(iris.assign(same=3.5), features="all").summary["features"]) == 4
+
+
+def test_the_best_pair_is_judged_together():
+    random, y = np.random.RandomState(0), np.arange(400) % 2
+    shared = random.normal(0, 9, 400)
+    table = pd.DataFrame(
+        {"alone": y + random.normal(size=400), "a": shared + y + random.normal(0, 0.1, 400), "b": shared}
+    )
+    assert chosen(table.assign(label=y)).summary["features"] == ["a", "b"]
+
+
+def test_gappy_and_few_valued_columns_come_last():
+    table = blobs()
+    code = table.label.str[-1].astype(int)
+    table = table.assign(few=code, gappy=(code + table.f0 / 99).where(table.index % 4 > 0))
+    assert chosen(table).summary["features"] == ["f0", "f1"]
+    assert chosen(table.drop(columns="f1")).summary["features"] == ["f0", "gappy"]
+
+
+def test_rows_go_only_for_gaps_in_used_columns_and_the_count_is_said():
+    table = blobs(names=["None", "NA", "x"]).assign(unused=np.nan)
+    table.loc[0, "f0"], table.loc[1, "f1"], table.loc[2, "label"] = np.nan, np.inf, None
+    scene = chosen(table)
+    assert (scene.summary["rows"], scene.summary["classes"]) == (147, ["NA", "None", "x"])
+    assert any("Dropped 3 of 150" in note for note in scene.notes)
+
+
+def test_a_rare_na_is_a_gap_and_other_spellings_of_a_class_are_the_class():
+    table = blobs(2, names=["male", "female"])
+    table.loc[:3, "label"] = ["NA", "NA", " Male", "FEMALE"]
+    summary = chosen(table).summary
+    assert (summary["rows"], summary["classes"]) == (148, ["female", "male"])
+
+
+@pytest.mark.parametrize("row", [16, 4000])
+def test_a_stray_word_is_named_with_its_row(row):
+    table = blobs(rows=5000).astype({"f1": object})
+    table.loc[row, "f1"] = "oops"
+    with pytest.raises(gdviz.InputError, match=f'row {row + 1:,} .line {row + 2:,}.: "oops" in column "f1"'):
+        chosen(table)
+
+
+def test_names_in_another_case_and_captions(iris):
+    scene = chosen(iris, label="SPECIES", features="petal width=Width,petal.length", classes="Virginica=V,setosa")
+    assert (scene.summary["features"], scene.summary["classes"]) == (
+        ["Petal.Width", "Petal.Length"],
+        ["virginica", "setosa"],
+    )
+    assert {"Width", "V"} <= set(words(scene))
+
+
+def test_class_names_may_hold_an_equals_sign():
+    assert chosen(blobs(2, names=["<=50K", ">50K"]), classes=">50K,<=50K=low").summary["classes"] == [">50K", "<=50K"]
+
+
+def test_features_in_the_millions_train_as_well_as_small_ones():
+    small, large = (
+        gdviz.boundary(blobs().assign(f0=lambda t, k=k: k * (t.f0 + 9))).summary["runs"][0] for k in (1, 1e7)
+    )
+    assert large["loss"] == pytest.approx(small["loss"])
+
+
+def test_a_large_table_trains_and_is_judged_on_every_row():
+    table = blobs(rows=30_000)
+    scene = gdviz.boundary(table, optimizer="gd", steps=3)
+    *_, frame = gdviz.descend(table[["f0", "f1"]], table.label, "gd", steps=3)
+    assert scene.summary["rows"] == 30_000
+    assert scene.summary["runs"][0]["loss"] == pytest.approx(frame.loss, abs=1e-12)
+    assert any("sample of 20,000" in text for text in words(scene))
+
+
+def test_a_held_out_file_is_judged_by_the_trained_weights():
+    new = blobs(seed=1)
+    new.to_csv("new.csv", index=False)
+    [run] = gdviz.boundary(blobs(), test="new.csv").summary["runs"]
+    predicted = (new[["f0", "f1"]].to_numpy() @ np.array(run["w"]).T + run["b"]).argmax(axis=1)
+    assert run["test_accuracy"] == pytest.approx((predicted == np.arange(150) % 3).mean())
+    held = gdviz.boundary(blobs(), test=0.2).summary
+    assert (held["rows"], held["test_rows"]) == (120, 30)
+
+
+@pytest.mark.parametrize(
+    ("change", "settings", "message"),
+    [
+        (lambda t: t.head(50), {}, "only one class"),
+        (lambda t: t, {"label": "Sepal.Length"}, "continuous"),
+        (lambda t: t.assign(Species=[f"c{i % 21}" for i in range(150)]), {}, "limit is 20"),
+        (lambda t: t, {"label": "speces"}, 'no column "speces". Did you mean "Species"'),
+        (lambda t: t, {"classes": "setosa,virginca"}, 'Did you mean "virginica"'),
+        (lambda t: t, {"features": "Species"}, "is the label"),
+        (lambda t: t, {"features": "all", "degree": 10, "stepz": 1}, 'Did you mean "steps"'),
+        (lambda t: t.assign(more=t["Petal.Width"] ** 2), {"features": "all", "degree": 10}, "terms is past the limit"),
+    ],
+)
+def test_bad_tables_name_their_cause(iris, change, settings, message):
+    with pytest.raises(gdviz.InputError, match=message):
+        chosen(change(iris), **settings)
+    assert list(Path().iterdir()) == [Path("t.csv")]

@@ -1,0 +1,178 @@
+"""A real Tk window on a virtual screen, driven by xdotool and judged by screenshots."""
+
+import os
+import shlex
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+import gdviz
+from gdviz.player.controls import HEIGHT
+from tests.support import decoded, gdviz_command, psnr, redrawn, strict_json
+
+
+def xdotool(*arguments):
+    return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True, timeout=30).stdout
+
+
+def until(condition, what, seconds=40):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.05)
+    return result
+
+
+class Window:
+    def __init__(self, display, *arguments):
+        self.display = display
+        command = [sys.executable, "-m", "gdviz", *map(str, arguments), "--show"]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        self.id = until(lambda: xdotool("search", "--onlyvisible", "--name", "gdviz: ").split(), "it opens")[0]
+        xdotool("windowmove", self.id, 0, 0, "mousemove", 5, 5, "windowfocus", "--sync", self.id)
+        until(lambda: self.picture().std() > 10, "it draws")
+
+    def shot(self, keep_as=None):
+        size = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", self.id).split())
+        image = ImageGrab.grab((0, 0, int(size["WIDTH"]), int(size["HEIGHT"])), xdisplay=self.display)
+        if keep_as and (folder := os.environ.get("GDVIZ_SCREENSHOTS")):
+            image.save(Path(folder) / f"{keep_as}.png")
+        return np.array(image.convert("RGB"))
+
+    def picture(self):
+        return self.shot()[:-HEIGHT]
+
+    def is_still(self):
+        before = self.picture()
+        time.sleep(0.4)
+        return np.array_equal(before, self.picture())
+
+    def shows(self, scene, k):
+        expected = redrawn(scene, k)
+        until(
+            lambda: (seen := self.picture()).shape == expected.shape and psnr(seen, expected) > 50, f"frame {k} shows"
+        )
+
+    def scrub_to_end(self):
+        y = self.shot().shape[0] - 83
+        xdotool("mousemove", 330, y, "mousedown", 1, "mousemove", 1500, y, "mouseup", 1, "mousemove", 5, 5)
+
+    def close(self):
+        xdotool("key", "q")
+        out, err = self.process.communicate(timeout=30)
+        assert self.process.returncode == 0, err
+        assert "Traceback" not in err
+        return shlex.split(out.splitlines()[-1])
+
+
+@pytest.fixture
+def open_window(display):
+    windows = []
+    yield lambda *arguments: windows.append(Window(display, *arguments)) or windows[-1]
+    for window in windows:
+        window.process.kill()
+        window.process.communicate()
+
+
+def test_it_plays_pauses_steps_scrubs_and_survives_a_resize(open_window):
+    window, scene = open_window("boundary"), gdviz.boundary()
+    until(lambda: not window.is_still(), "it moves")
+    xdotool("key", "space")
+    until(window.is_still, "it pauses")
+    window.scrub_to_end()
+    window.shows(scene, -1)
+    xdotool("key", "Left", "Left")
+    window.shows(scene, -3)
+    window.shot("boundary")
+    xdotool("windowsize", window.id, 700, 900)
+    window.shows(scene.rebuild(size=(700, 900 - HEIGHT)), -3)
+    before = window.picture()
+    xdotool("key", "question")
+    until(lambda: psnr(window.picture(), before) < 25, "the keys are listed")
+    window.shot("resized")
+    assert window.close() == ["gdviz", "boundary", "-o", "output/boundary.gif"]
+    assert not Path("output").exists()
+
+
+def test_steering_replays_saves_and_prints_a_command_that_renders_it(open_window):
+    window = open_window("boundary", "--steps", 20, "--loop", 1)
+    window.shows(gdviz.boundary(steps=20), -1)
+    xdotool("key", "space", "space")  # pausing after the end
+    xdotool("key", "Up", "b")
+    steered = gdviz.boundary(steps=20, optimizer="minibatch:lr=1,batch=20")
+    window.shows(steered, -1)
+    xdotool("key", "s")
+    until(Path("output/gdviz-1.gif").exists, "the GIF is saved")
+    assert psnr(decoded("output/gdviz-1.gif")[0][-1], redrawn(steered, -1)) > 40
+    [run] = strict_json(gdviz_command(*window.close()[1:], "--json").stdout)["runs"]
+    assert (run["lr"], run["batch"], run["steps"]) == (1, 20, 20)
+
+
+def test_buttons_steer_one_run_of_a_comparison(open_window):
+    window = open_window("compare", "--epochs", 1)
+    y = window.shot().shape[0] - 48
+    for x in (160, 399):  # the next run, then its next optimizer
+        xdotool("mousemove", x, y, "click", 1)
+        time.sleep(0.3)
+    window.scrub_to_end()
+    window.shows(gdviz.compare(epochs=1, optimizers=["gd", "minibatch", "minibatch", "adam"]), -1)
+    window.shot("compare")
+    assert window.close().count("minibatch") == 2
+
+
+def test_a_click_on_a_landscape_starts_from_there(open_window):
+    window, scene = open_window("landscape", "himmelblau"), gdviz.landscape("himmelblau")
+    x, y = next(ax for ax in scene.figure.axes if ax.get_xlim() == (-5, 5)).transData.transform((-4, 1))
+    xdotool("mousemove", round(x), round(700 - y), "click", 1)
+    window.scrub_to_end()
+    until(window.is_still, "it pauses")
+    window.shot("landscape")
+    [start] = [word for word in window.close() if word.startswith("--start=")]
+    assert [float(n) for n in start.removeprefix("--start=").split(",")] == pytest.approx([-4, 1], abs=0.05)
+
+
+def test_dragging_a_threshold_moves_the_qwk_and_the_matrix(open_window):
+    window, scene = open_window("thresholds", "--search", "exact"), gdviz.thresholds(search="exact")
+    window.scrub_to_end()
+    window.shows(scene, -1)
+    best, before = scene.summary["best"]["thresholds"], window.picture()
+    (x, y), (target, _) = scene.figure.axes[1].transData.transform([(best[2], 0.5), (best[2] + 0.5, 0.5)])
+    xdotool("mousemove", round(x), round(850 - y), "mousedown", 1, "mousemove", round(target), round(850 - y))
+    for name, area in {"matrix": np.s_[180:500, 600:], "QWK": np.s_[620:680, 600:]}.items():
+        until(lambda area=area: psnr(window.picture()[area], before[area]) < 35, f"the {name} follows")
+    window.shot("thresholds")
+    xdotool("mouseup", 1)
+    command = window.close()
+    moved = [float(n) for n in command[command.index("--thresholds") + 1].split(",")]
+    assert moved == pytest.approx([*best[:2], best[2] + 0.5, *best[3:]], abs=0.03)
+
+
+def test_the_window_can_be_destroyed_or_interrupted_at_any_moment(open_window):
+    window = open_window("landscape", "saddle")
+    xdotool("key", "Up", "Up", "windowclose", window.id)
+    assert "Traceback" not in window.process.communicate(timeout=30)[1]
+    window = open_window("landscape", "saddle")
+    window.process.send_signal(2)
+    assert "Traceback" not in window.process.communicate(timeout=30)[1]
+    assert window.process.returncode == 130
+
+
+@pytest.mark.parametrize("environment", [{}, {"DISPLAY": ":4242"}])
+def test_no_display_is_one_line_that_names_the_way_out(environment):
+    result = gdviz_command("boundary", "--show", "--quiet", env=os.environ | environment)
+    assert result.returncode == 2
+    [line] = result.stderr.splitlines()
+    assert "display" in line and "-o" in line
+
+
+def test_no_toolkit_is_one_line_that_names_the_way_out():
+    code = "import sys; sys.modules.update(tkinter=None, PySide6=None); from gdviz.cli import main; main()"
+    command = [sys.executable, "-c", code, "boundary", "--show"]
+    result = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"DISPLAY": ":4242"})
+    [line] = result.stderr.splitlines()
+    assert "toolkit" in line and "-o" in line
