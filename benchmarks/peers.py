@@ -184,18 +184,18 @@ def encode(frames, size, path):
     assert ffmpeg.returncode == 0
 
 
-def expert(scene, path, pictures):
-    """Stock artists updated in place, blitted onto a cached backdrop, and piped to ffmpeg."""
+def expert(scene, path, pictures, holds):
+    """Stock artists updated in place, blitted onto a cached backdrop, and piped to ffmpeg `holds` times each."""
     with _page_of(scene) as page:
         pen, canvas = PoolPen(page), page.figure.canvas
         canvas.draw()
         backdrop, renderer = canvas.copy_from_bbox(page.figure.bbox), canvas.get_renderer()
 
         def frames():
-            for k in pictures:
+            for k, hold in zip(pictures, holds):
                 canvas.restore_region(backdrop)
                 for artist in pen.frame(k):
                     artist.draw(renderer)
-                yield canvas.buffer_rgba()
+                yield from [canvas.buffer_rgba()] * hold
 
         encode(frames(), scene.size, path)

@@ -1,10 +1,9 @@
-import os
 import shutil
-import subprocess
 
 import pytest
 
 import gdviz
+from benchmarks.window import virtual_screen
 from tests.support import require
 
 
@@ -21,28 +20,8 @@ def iris():
 
 
 @pytest.fixture
-def display(monkeypatch):
+def display():
     """A virtual screen of our own."""
     require(shutil.which("Xvfb") and shutil.which("xdotool"), "Xvfb or xdotool")
-    read, write = os.pipe()
-    command = [
-        "Xvfb",
-        "-displayfd",
-        str(write),
-        "-screen",
-        "0",
-        "1600x1200x24",
-        "-dpi",
-        "96",
-        "-nolisten",
-        "tcp",
-        "-noreset",
-    ]
-    server = subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL)
-    os.close(write)
-    with os.fdopen(read) as pipe:
-        name = f":{pipe.readline().strip()}"
-    monkeypatch.setenv("DISPLAY", name)
-    yield name
-    server.terminate()
-    server.wait()
+    with virtual_screen() as name:
+        yield name

@@ -19,6 +19,11 @@ _ID = re.compile(r"(^|[\W_])(?i:id|uuid|row ?names?|unnamed: \d+)$|[a-z](Id|ID)$
 _COUNTER = re.compile(r"(^|[\W_])(index|idx|row|no|nr|num|number|key)\.?$|^#$|id$", re.IGNORECASE)
 
 
+def _essence(name: str) -> str:
+    """What spellings of one class share. Short names such as Aa and AA differ by case on purpose."""
+    return tidy(name).casefold().removesuffix(".") if len(name) > 2 or name.lower() == "no" else name
+
+
 class Labels(NamedTuple):
     names: list[Any]  # sorted; numbers if all are numbers
     codes: Array  # positions in `names`; −1 where missing
@@ -28,7 +33,7 @@ class Labels(NamedTuple):
         text = tidy(str(name))
         for matches in (
             lambda known: tidy(str(known)) == text,
-            lambda known: tidy(str(known)).casefold() == text.casefold(),
+            lambda known: _essence(str(known)).casefold() == _essence(text).casefold(),
             lambda known: not isinstance(known, str) and number_in(text, ".") == known,
         ):
             if found := [i for i, known in enumerate(self.names) if matches(known)]:
@@ -143,8 +148,7 @@ class Column:
                 coded = short_codes and word in ("NA", "-", "--") and any(len(w) == len(word) for w in real)
                 if not (named or coded):
                     continue
-            # Short names such as Aa and AA differ by case on purpose; Setosa and setosa do not.
-            names[i] = usual.setdefault(tidy(word).casefold() if len(word) > 2 or word.lower() == "no" else word, word)
+            names[i] = usual.setdefault(_essence(word), word)
         return names
 
     def note_merged_spellings(self) -> None:

@@ -170,6 +170,10 @@ def dataset_of(table: Table, settings: Classified) -> Dataset:
     if not present.all():
         classes = {name: caption for (name, caption), kept in zip(classes.items(), present) if kept}
         train = Rows(train.X, (np.cumsum(present) - 1)[train.y])
+    if len(train.y) >= 20 * len(classes):
+        for name, count in zip(classes, np.bincount(train.y)):
+            if count == 1:
+                note(f"The class {quoted(name)} has a single row. If that is a slip, mend it or use --classes.")
     dataset = _with_test(Dataset(table, label.name, classes, features, train, None, (table.path,)), settings)
     if dataset.rows > SAMPLE_ROWS:
         note(

@@ -20,6 +20,10 @@ from gdviz.data.columns import Column
 from gdviz.data.formats import Reading, no_table, read_parquet, read_text, read_workbook
 from gdviz.data.source import source_of
 from gdviz.errors import InputError, quoted, suggestion
+from gdviz.report import note
+
+_DAMAGED = (zipfile.BadZipFile, lzma.LZMAError, zlib.error)
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|合計|総計|計):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +80,10 @@ def _table(name: str, reading: Reading, **about: Any) -> Table:
         filled |= column.notna().to_numpy()
     if not filled.any():
         raise InputError(f"{name} is empty: it has no rows of data. Give a table with a row for each example.")
+    rows = np.flatnonzero(filled)
+    if reading.typed and _is_total(cells, rows[-1], len(rows)):
+        note(f"The last row of {name} is a total, not an example, so it is left out.")
+        filled[rows[-1]] = False
     columns: dict[str, Column] = {}
     for position, (heading, column) in enumerate(zip(frame.columns, cells)):
         heading = " ".join(str(heading).removeprefix("\ufeff").split())
@@ -88,6 +96,19 @@ def _table(name: str, reading: Reading, **about: Any) -> Table:
         unnamed = reading.has_header and not heading
         columns[unique] = Column(unique, kept, name, position, unnamed, reading.decimal, bool(reading.typed))
     return Table(name, columns, reading, **about)
+
+
+def _is_total(cells: list[pd.Series], last: int, rows: int) -> bool:
+    """Whether a spreadsheet's last row says that it is a total, or holds the sum of each column of numbers."""
+    sums = []
+    for column in cells:
+        cell = column.iloc[last]
+        if isinstance(cell, str):
+            if _TOTAL.fullmatch(cell) and (column == cell).sum() == 1:
+                return rows > 2
+        elif cell == cell and cell:
+            sums.append(np.isclose(column.iloc[:last].sum(), cell, rtol=1e-4))
+    return rows > 5 and len(sums) > 1 and all(sums)
 
 
 def _tidied(cells: pd.Series) -> pd.Series:
@@ -140,9 +161,6 @@ def _from_file(data: str | os.PathLike[str], encoding: str | None) -> Table:
     if len(table.columns) == 1 and not any(column.is_numeric for column in table.columns.values()):
         raise no_table(name, "it has no columns of numbers, only lines of text")
     return table
-
-
-_DAMAGED = (zipfile.BadZipFile, lzma.LZMAError, zlib.error)
 
 
 def table_of(data: Any, encoding: str | None = None) -> Table:

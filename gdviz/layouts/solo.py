@@ -140,8 +140,8 @@ class Solo:
         readouts = self._readouts(page)
         readout = None
         if box.height > 1.02 * box.width:  # the side column becomes a strip below
-            two_columns = box.width >= 680
-            width = min(400, box.width / 2) if two_columns else box.width
+            two_columns = box.width >= 640
+            width = min(400, box.width - 290) if two_columns else box.width
             readout = next((one for one in readouts if one.fits(width) and one.height < 0.3 * box.height), None)
             used = readout.height + _GAP if readout else 0
             wanted = used + rule_height(self.rule) if two_columns else used + 170 * (box.height - used > 540)

@@ -1,6 +1,7 @@
 import dataclasses
 import inspect
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import pytest
 
 import gdviz
 from gdviz.cli.commands import group
-from gdviz.cli.flags import command_line
+from gdviz.cli.flags import command_line, keywords_of
 from gdviz.cli.summary import markdown
 from gdviz.options.settings import CompareSettings
 from tests.support import decoded, gdviz_command, strict_json
@@ -71,7 +72,7 @@ def test_bad_input_is_one_line_and_status_2_and_makes_nothing(iris, arguments, m
     result = gdviz_command(*arguments.split())
     [line] = result.stderr.splitlines()
     assert (result.returncode, result.stdout) == (2, "") and line.startswith("gdviz: error: ") and message in line
-    assert os.listdir() == ["t.csv"]
+    assert list(Path().iterdir()) == [Path("t.csv")]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
@@ -83,7 +84,7 @@ def test_ctrl_c_leaves_the_old_file_and_no_draft():
         time.sleep(0.02)
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate(timeout=30)[1]
-    assert (process.returncode, os.listdir(), Path("a.gif").read_text()) == (130, ["a.gif"], "mine")
+    assert (process.returncode, list(Path().iterdir()), Path("a.gif").read_text()) == (130, [Path("a.gif")], "mine")
 
 
 def test_help_and_import_load_nothing_heavy():
@@ -101,10 +102,6 @@ def test_every_flag_has_a_keyword_and_a_help_text(command):
 
 
 def test_a_printed_command_gives_back_its_settings():
-    import shlex
-
-    from gdviz.cli.flags import keywords_of
-
     given = {"optimizers": ["gd", "adam:lr=1,batch=2"], "start": [-1, 2, 3], "size": (500, 400), "shuffle": False}
     settings = CompareSettings().changed(given | {"title": "it's $HOME", "classes": ["a, b", "c"], "max_size": "1MB"})
     flags = (

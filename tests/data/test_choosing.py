@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import gdviz
-from tests.support import blobs, words
+from benchmarks.inputs import blobs
+from tests.support import words
 
 
 def chosen(table, **settings):
@@ -59,7 +60,7 @@ def test_rows_go_only_for_gaps_in_used_columns_and_the_count_is_said():
 
 def test_a_rare_na_is_a_gap_and_other_spellings_of_a_class_are_the_class():
     table = blobs(2, names=["male", "female"])
-    table.loc[:3, "label"] = ["NA", "NA", " Male", "FEMALE"]
+    table.loc[:3, "label"] = ["NA", "NA", " Male", "FEMALE."]
     summary = chosen(table).summary
     assert (summary["rows"], summary["classes"]) == (148, ["female", "male"])
 

@@ -123,6 +123,8 @@ def loaded(text, **options):
         ("x,y\n1.5,a,\n2.5,b,\n", {"x": [1.5, 2.5], "y": ["a", "b"]}),
         ("sep=;\nx;x\n1,5;2\n2,5;3\n", {"x": [1.5, 2.5], "x (2)": [2, 3]}),
         ("x,y\r1.5,a\r2.5,b\r", {"x": [1.5, 2.5], "y": ["a", "b"]}),
+        ("k,x\na,1.5\nb,2.5\nTotal,4\n", {"k": ["a", "b"], "x": [1.5, 2.5]}),
+        ("x,y\n" + "1.5,1\n" * 6 + "9,6\n", {"x": [1.5] * 6, "y": [1] * 6}),
         ("score\n1,5\n2,25\n", {"score": [1.5, 2.25]}),
     ],
 )
@@ -176,8 +178,10 @@ def weights(data, **columns):
 @needs_shared
 @pytest.mark.parametrize(
     "name",
-    ["r_write_csv_iris.csv", "iris_semicolon_decimal_point.csv", "iris_polish_decimal_comma.csv", "iris_poi.xlsx"]
-    + ["iris_japanese_headers.csv", "iris_shift_jis.csv", "aima_iris.csv", "uci_iris.data", "kaggle_Iris.csv"],
+    [
+        *("r_write_csv_iris.csv", "iris_semicolon_decimal_point.csv", "iris_polish_decimal_comma.csv", "iris_poi.xlsx"),
+        *("iris_japanese_headers.csv", "iris_shift_jis.csv", "aima_iris.csv", "uci_iris.data", "kaggle_Iris.csv"),
+    ],
 )
 def test_each_real_copy_of_iris_gives_the_clean_weights(name, iris):
     if name.startswith(("aima", "uci", "kaggle")):

@@ -11,7 +11,8 @@ import pytest
 from nbclient import NotebookClient
 
 import gdviz
-from tests.support import blobs, require
+from benchmarks.inputs import blobs
+from tests.support import require
 
 MARKUP = '</title><img src=x onerror="window.ran=1">"&'
 

@@ -14,9 +14,10 @@ import pytest
 from PIL import Image
 
 import gdviz
+from benchmarks.inputs import blobs
 from gdviz.errors import ExportError
 from gdviz.export.gif import GifWriter
-from tests.support import blobs, decoded, poses, psnr, redrawn
+from tests.support import decoded, poses, psnr, redrawn
 
 SCENES = {
     "boundary": lambda: gdviz.boundary(frames=12),

@@ -10,7 +10,8 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import gdviz
-from tests.support import SHARED, needs_shared, predictions
+from benchmarks.inputs import predictions
+from tests.support import SHARED, needs_shared
 
 
 def their_kappa(y, graded, grades, weights=None):

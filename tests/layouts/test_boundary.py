@@ -5,8 +5,9 @@ from matplotlib.colors import to_rgb
 from sklearn.preprocessing import PolynomialFeatures
 
 import gdviz
+from benchmarks.inputs import blobs
 from gdviz.solver.optimizers import PRESETS
-from tests.support import blobs, redrawn, words
+from tests.support import redrawn, words
 
 THEME = gdviz.Theme()
 

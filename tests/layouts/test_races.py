@@ -10,7 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 import gdviz
-from tests.support import blobs, words
+from benchmarks.inputs import blobs
+from tests.support import words
 
 
 def test_runs_share_a_start_and_shuffles_and_each_sees_the_same_data():

@@ -5,7 +5,8 @@ from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
 import gdviz
-from tests.support import blobs, decoded, psnr, redrawn
+from benchmarks.inputs import blobs
+from tests.support import decoded, psnr, redrawn
 
 
 def test_weights_changed_in_place_by_sgdclassifier():

@@ -8,7 +8,8 @@ from scipy.optimize import minimize
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
 import gdviz
-from tests.support import predictions, words
+from benchmarks.inputs import predictions
+from tests.support import words
 
 Y, SCORES = predictions()
 

@@ -6,8 +6,9 @@ from functools import cache
 import pytest
 
 import gdviz
+from benchmarks.inputs import blobs, predictions
 from gdviz.solver.optimizers import PRESETS
-from tests.support import blobs, predictions, text_faults
+from tests.support import text_faults
 
 LONG = [
     "_a very long class name that costs $5 or $6 and goes on to 60",

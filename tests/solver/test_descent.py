@@ -12,8 +12,9 @@ from sklearn.metrics import accuracy_score, log_loss
 from sklearn.preprocessing import PolynomialFeatures
 
 import gdviz
+from benchmarks.inputs import blobs
 from gdviz.solver.optimizers import PRESETS
-from tests.support import SHARED, blobs, needs_shared
+from tests.support import SHARED, needs_shared
 
 RAW = {"standardize": False, "shuffle": False}
 

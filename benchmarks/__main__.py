@@ -1,0 +1,84 @@
+"""`python -m benchmarks` runs everything and rewrites docs/performance.md; with section names, it prints those."""
+
+import os
+import platform
+import re
+import sys
+import tempfile
+from contextlib import chdir, suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from benchmarks import exports, growth, numerics, window
+from gdviz.report import listening
+from gdviz.scene.style import styled
+from gdviz.scene.theme import Theme
+
+ROOT = Path(__file__).parents[1]
+SECTIONS = [
+    *(exports.against_plain, exports.against_expert, exports.sizes, exports.other_formats, exports.any_animation),
+    *(window.window, numerics.solver, numerics.optimum),
+    *(growth.cold_start, growth.million_rows, growth.tenfold, growth.libraries),
+]
+MARK = "<!-- make bench writes what follows -->"
+
+
+def hardware():
+    processor = platform.processor()
+    with suppress(OSError, TypeError):
+        processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[1]
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("matplotlib", "numpy", "pillow", "pandas"))
+    return (
+        f"{os.cpu_count()} cores of {processor}, {platform.system()}, Python {platform.python_version()}, {libraries}."
+    )
+
+
+def chart(results, path):
+    theme = Theme()
+    with styled(theme):
+        figure = Figure((960 / 72, 560 / 72), 72, layout="constrained")
+        peers = {"plain matplotlib": exports.against_plain, "an expert’s script": exports.against_expert}
+        for axes, (peer, section) in zip(figure.subplots(1, 2, sharey=True), peers.items()):
+            for offset, kind, colour in ((-0.2, "GIF", theme.classes[0]), (0.2, "MP4", theme.classes[1])):
+                rows = [result for result in results[section] if result.name.endswith(kind)]
+                bars = axes.barh(
+                    [i + offset for i in range(len(rows))], [r.ratio for r in rows], 0.38, color=colour, label=kind
+                )
+                axes.bar_label(bars, fmt="{:.1f}×", padding=3, size=13)
+            axes.set_yticks(range(len(rows)), [row.name.removesuffix(", MP4") for row in rows])
+            axes.set(ylim=(len(rows) - 0.4, -0.6), xticks=[])
+            axes.set_title(f"Times faster than {peer}", loc="left", weight="bold", size=16)
+            axes.margins(x=0.18)
+            axes.spines["bottom"].set_visible(False)
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
+        figure.savefig(path)
+
+
+def main(names):
+    results, lines = {}, [f"Measured on {hardware()}"]
+    os.environ["PYTHONPATH"] = str(ROOT)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder), listening(quiet=True):
+        for section in (section for section in SECTIONS if not names or section.__name__ in names):
+            print(f"\n{section.__doc__} ({section.__name__})")
+            lines += [
+                "",
+                f"### {section.__doc__}",
+                "",
+                "| | gdviz | against | ratio | target |",
+                "|---|--:|--:|--:|---|",
+            ]
+            for result in section():
+                results.setdefault(section, []).append(result)
+                lines.append(f"| {' | '.join(result.cells())} |")
+                print(lines[-1], flush=True)
+    if not names:
+        page = ROOT / "docs" / "performance.md"
+        method = page.read_text(encoding="utf-8").partition(MARK)[0]
+        page.write_text("\n".join([method + MARK, "", *lines, ""]), encoding="utf-8")
+        chart(results, page.with_suffix(".png"))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

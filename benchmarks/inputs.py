@@ -1,0 +1,21 @@
+"""Seeded tables of any size."""
+
+import numpy as np
+import pandas as pd
+
+
+def blobs(classes=3, rows=150, features=2, seed=0, names=None):
+    """Overlapping classes around a circle."""
+    random = np.random.RandomState(seed)
+    y = np.arange(rows) % classes
+    X = random.normal(0, 1.5 / classes, (rows, features))
+    X[:, :2] += np.column_stack([np.cos(2 * np.pi * y / classes), np.sin(2 * np.pi * y / classes)])[:, :features]
+    names = names or [f"class {i:02}" for i in range(classes)]
+    return pd.DataFrame(X).add_prefix("f").assign(label=np.array(names)[y])
+
+
+def predictions(grades=5, rows=2000, seed=0):
+    """True grades from 0, and scores that shrink toward the mean as a regressor's do."""
+    random = np.random.RandomState(seed)
+    y = np.concatenate([np.arange(grades), (random.beta(3, 3, rows - grades) * grades).astype(int)])
+    return y, y.mean() + 0.6 * (y - y.mean()) + random.normal(0, grades / 10, rows)

@@ -1,0 +1,93 @@
+"""The live window, against redrawing the whole figure in a window of the same toolkit."""
+
+import ast
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from functools import partial
+from statistics import median
+from unittest.mock import patch
+
+from benchmarks.exports import DEFAULTS, solved
+from benchmarks.measure import Result, python, seconds
+from gdviz.player.backend import toolkit
+from gdviz.player.window import Player
+
+
+@contextmanager
+def virtual_screen():
+    """An Xvfb of our own, as DISPLAY."""
+    read, write = os.pipe()
+    command = [
+        "Xvfb",
+        "-displayfd",
+        str(write),
+        "-screen",
+        "0",
+        "1600x1200x24",
+        "-dpi",
+        "96",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL) as server:
+        os.close(write)
+        try:
+            with os.fdopen(read) as pipe, patch.dict(os.environ, DISPLAY=f":{pipe.readline().strip()}"):
+                yield os.environ["DISPLAY"]
+        finally:
+            server.terminate()
+
+
+def _full_redraw(scene):
+    stage, window = scene.staged(scene.size), toolkit()
+    figure = stage.page.figure
+    figure.canvas.mpl_disconnect(stage.animation._first_draw_id)
+    window.open(figure, "full redraw", int)
+
+    def redraw():
+        figure.canvas.draw()
+        figure.canvas.flush_events()
+
+    try:
+        return median(seconds(redraw) for _ in range(15))
+    finally:
+        window.close()
+
+
+def window():
+    """The Tk window, against a full redraw of its figure"""
+    if sys.platform == "linux" and "DISPLAY" not in os.environ:
+        if not shutil.which("Xvfb"):
+            print("There is no display and no Xvfb, so the window is not timed.")
+            return
+        # Tk keeps its connection to a screen until the process ends, so the screen must outlive a process.
+        with virtual_screen():
+            code = "from benchmarks.window import window; print([tuple(result) for result in window()])"
+            yield from (Result(*row) for row in ast.literal_eval(python("-c", code).splitlines()[-1]))
+        return
+    for name in DEFAULTS:
+        scene = solved(name)
+        full, player = 1000 * _full_redraw(scene), Player(scene)
+
+        def show(frame, player=player):
+            player.transport.go_to(frame)
+            assert player.tick()
+            player.canvas.flush_events()
+
+        def steer(direction, player=player):
+            player.turn("learning rate", direction)
+            assert player.tick()
+            player.canvas.flush_events()
+
+        count = player.transport.count
+        each = 1000 * seconds(lambda count=count, show=show: [show(k) for k in range(count)], 2) / count
+        yield Result(f"{name}: a frame ({1000 / each:.0f} a second)", each, full, "ms", 5)
+        if scene.dials:
+            steered = 1000 * median(seconds(partial(steer, -1)) for _ in range(5))
+            yield Result(f"{name}: a new learning rate to its first frame", steered, full, "ms", at_most=3)
+        player.close()
+        player.run()
