@@ -5,10 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from functools import partial
 from statistics import median
 from unittest.mock import patch
+
+from matplotlib.backend_bases import KeyEvent
 
 from benchmarks.exports import DEFAULTS, solved
 from benchmarks.measure import Result, python, seconds
@@ -58,6 +61,24 @@ def _full_redraw(scene):
         window.close()
 
 
+def _show_every_frame(player):
+    for frame in range(player.transport.count):
+        player.transport.go_to(frame)
+        assert player.tick()
+
+
+def _steered(player):
+    """Seconds from the key that lowers the learning rate until the toolkit has shown the new run's first frame."""
+    canvas, before, flushed = player.canvas, player.scene, []
+    flush = canvas.flush_events
+    with patch.object(canvas, "flush_events", lambda: (flush(), flushed.append(time.perf_counter()))):
+        start = time.perf_counter()
+        canvas.callbacks.process("key_press_event", KeyEvent("key_press_event", canvas, "down"))
+        assert player.tick() and player.scene is not before
+    player.tick()
+    return flushed[-1] - start
+
+
 def window():
     """The Tk window, against a full redraw of its figure"""
     if sys.platform == "linux" and "DISPLAY" not in os.environ:
@@ -73,21 +94,11 @@ def window():
         scene = solved(name)
         full, player = 1000 * _full_redraw(scene), Player(scene)
 
-        def show(frame, player=player):
-            player.transport.go_to(frame)
-            assert player.tick()
-            player.canvas.flush_events()
-
-        def steer(direction, player=player):
-            player.turn("learning rate", direction)
-            assert player.tick()
-            player.canvas.flush_events()
-
         count = player.transport.count
-        each = 1000 * seconds(lambda count=count, show=show: [show(k) for k in range(count)], 2) / count
+        each = 1000 * seconds(partial(_show_every_frame, player), 2) / count
         yield Result(f"{name}: a frame ({1000 / each:.0f} a second)", each, full, "ms", 5)
         if scene.dials:
-            steered = 1000 * median(seconds(partial(steer, -1)) for _ in range(5))
+            steered = 1000 * median(_steered(player) for _ in range(5))
             yield Result(f"{name}: a new learning rate to its first frame", steered, full, "ms", at_most=3)
         player.close()
         player.run()

@@ -8,6 +8,7 @@ import click
 
 import gdviz
 from gdviz.cli.flags import command_line, flags_of, keywords_of
+from gdviz.garbage import uncollected
 from gdviz.options import settings
 from gdviz.options.settings import Delivery, Look, Settings
 
@@ -56,12 +57,10 @@ def group() -> None:
 
 def _imported(name: str) -> Any:
     """A command's call. Modules never become garbage, and searching them for it costs a tenth of a short run."""
-    gc.disable()
-    try:
-        return getattr(gdviz, name)
-    finally:
+    with uncollected():
+        call = getattr(gdviz, name)
         gc.freeze()
-        gc.enable()
+    return call
 
 
 def _run(name: str, kind: type[Settings], data: str | None, as_json: bool, **flags: Any) -> None:

@@ -1,12 +1,11 @@
 """The frames of any ArtistAnimation, with its fixed parts drawn only once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import groupby
 from typing import Any
 
-import numpy as np
 from matplotlib.animation import ArtistAnimation
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
@@ -16,7 +15,7 @@ from matplotlib.patches import Patch
 from gdviz.export.layer import Layer, Pixels, pixels_of
 
 
-class _Surveyor(RendererAgg):
+class Surveyor(RendererAgg):
     """Notices when anything is drawn: every artist asks for a graphics context first."""
 
     touched = False
@@ -24,6 +23,9 @@ class _Surveyor(RendererAgg):
     def new_gc(self) -> Any:
         self.touched = True
         return super().new_gc()
+
+
+MakeSurveyor = Callable[[int, int, float], Surveyor]  # from a width, a height and a dpi
 
 
 @contextmanager
@@ -46,7 +48,7 @@ class Film(ExitStack):
     artist becomes the backdrop, and each run of fixed artists above it becomes a layer.
     """
 
-    def __init__(self, animation: ArtistAnimation, dpi: float | None = None) -> None:
+    def __init__(self, animation: ArtistAnimation, dpi: float | None = None, surveyor: MakeSurveyor = Surveyor) -> None:
         super().__init__()
         source: Any = animation
         source._draw_was_started = True  # or matplotlib warns that the animation was never rendered
@@ -66,7 +68,8 @@ class Film(ExitStack):
         self._order: dict[Any, int] = {}
         self._fixed: list[Any] = []  # what every frame draws above the backdrop
         self._depth_sorted: dict[Any, list[Any]] = {}
-        self._renderer: Any = None
+        self._backdrop: Pixels | None = None
+        self._renderer = surveyor(*self.size, self.figure.dpi)
 
     @staticmethod
     def _restore(states: list[tuple[Artist, bool, bool]]) -> None:
@@ -94,7 +97,7 @@ class Film(ExitStack):
 
     def _survey(self) -> None:
         self._settle_layout()
-        sheet = _Surveyor(*self.size, self.figure.dpi)
+        sheet = self._renderer
         pixels_of(sheet).fill(255)  # opaque white, under a figure whose own background is transparent
 
         def reach(item: Any, _renderer: Any = None) -> None:
@@ -120,18 +123,19 @@ class Film(ExitStack):
                         stack.enter_context(_overridden(solid, "zorder", axes.xaxis.get_zorder() + 1))
             for artist, stand_in in stand_ins.items():
                 stack.enter_context(_overridden(artist, "draw", partial(reach, stand_in)))
+            # A draw event would start the animation, which draws the whole figure again.
+            stack.enter_context(self.figure.canvas.callbacks.blocked(signal="draw_event"))
             self.figure.draw(sheet)
         reach(None)
         self._fixed += [axes for axes in self._depth_sorted if axes in self._order]
-        self._renderer = sheet
 
     def pixels(self, index: int) -> Pixels:
         """Frame `index`. The array is reused by the next call."""
-        if self._renderer is None:
+        if self._backdrop is None:
             self._survey()
         frame, renderer = self.frames[index], self._renderer
         pixels = pixels_of(renderer)
-        np.copyto(pixels, self._backdrop)
+        pixels[:] = self._backdrop
         with self.showing(frame):
             for item in sorted({*self._fixed, *frame} & self._order.keys(), key=self._order.__getitem__):
                 if item in self._depth_sorted:

@@ -1,6 +1,7 @@
 """H.264 in MP4, through the ffmpeg that comes with imageio."""
 
 import math
+import os
 import subprocess
 import tempfile
 from contextlib import suppress
@@ -21,7 +22,9 @@ _BROWSER_COLOURS = (
 
 def x264_settings(coarseness: int = 0) -> list[str]:
     return [
-        *("-c:v", "libx264", "-preset", "veryfast", "-bf", "0", "-crf", str(_CRF[coarseness]), "-pix_fmt", "yuv420p"),
+        *("-c:v", "libx264", "-preset", "veryfast", "-crf", str(_CRF[coarseness]), "-pix_fmt", "yuv420p"),
+        *("-x264-params", "bframes=0:me=dia:subme=1"),  # flat colours gain little from a longer search
+        *("-threads", str(max(1, (os.cpu_count() or 1) - 1))),  # a core is left for drawing
         *("-movflags", "+faststart", "-fflags", "+bitexact"),
     ]
 

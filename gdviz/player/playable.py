@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
-from gdviz.export.film import Film
+from gdviz.export.film import Film, MakeSurveyor
 
 
 class Dial(NamedTuple):
@@ -20,7 +20,7 @@ class Dials(NamedTuple):
 
 
 class Staged(Protocol):
-    def film(self) -> Film: ...
+    def film(self, surveyor: MakeSurveyor) -> Film: ...
 
     def point(self, event: str, x: float, y: float, index: int) -> bool | dict[str, Any]: ...
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
@@ -11,7 +11,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from gdviz.errors import InputError
+from gdviz.export.film import Surveyor
 from gdviz.export.layer import pixels_of
+from gdviz.garbage import uncollected
 from gdviz.player.backend import SMALLEST, toolkit
 from gdviz.player.controls import HEIGHT, Controls, Item, stepper
 from gdviz.player.playable import Playable
@@ -52,6 +54,7 @@ class Player(Generic[P]):
         self._resized_at, self._strip = -np.inf, None
         self._controls_show: Any = None
         self._on_screen: Any = None
+        self._surveyor = lru_cache(maxsize=1)(Surveyor)  # one renderer while the size stays: it remembers text metrics
         self._errands: list[Callable[[], None]] = []
         handlers = {
             "draw_event": self._on_draw,
@@ -83,7 +86,7 @@ class Player(Generic[P]):
     def _stage(self, scene: P) -> None:
         width, height, density = geometry = self._geometry()
         stage = scene.staged((max(width, 160), max(height - round(HEIGHT * density), 120)), density)
-        self.scene, self.stage, self.film = scene, stage, stage.film()
+        self.scene, self.stage, self.film = scene, stage, stage.film(self._surveyor)
         self.transport.load(self.film.holds, self.film.fps)
         self._laid_out_for, self._on_screen = geometry, None
 
@@ -213,6 +216,8 @@ class Player(Generic[P]):
         controls = (self._laid_out_for, self.scene, self.steered, self.status, transport.playing, transport.speed)
         if (frame, self.showing_keys, controls) == self._on_screen:
             return False
+        if self._controls_show and self._controls_show[0] == self._laid_out_for and not self._on_screen:
+            controls = self._controls_show  # a new picture goes up first; the controls follow on the next tick
         renderer = self.canvas.get_renderer()
         if controls != self._controls_show:
             self._lay_out_controls()
@@ -230,9 +235,13 @@ class Player(Generic[P]):
     def tick(self) -> bool:
         """Take in events, act on them, and draw what is due."""
         self.canvas.flush_events()
-        while self._errands and self.is_open:
-            self._errands.pop(0)()
-        return self.is_open and self.refresh()
+        with uncollected():  # a pause to collect garbage can wait until the frame is up
+            while self._errands and self.is_open:
+                self._errands.pop(0)()
+            drawn = self.is_open and self.refresh()
+            if drawn:
+                self.canvas.flush_events()
+        return drawn
 
     def run(self) -> P:
         """Play until the window is closed, and return the scene as it was last steered."""

@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.animation import ArtistAnimation
 from matplotlib.artist import Artist
 
-from gdviz.export.film import Film
+from gdviz.export.film import Film, MakeSurveyor, Surveyor
 from gdviz.options.settings import Look
 from gdviz.scene import pacing
 from gdviz.scene.brush import Brush
@@ -91,8 +91,8 @@ class Stage:
             for painter in page.painters:
                 painter(self._brush, index)
 
-    def film(self) -> Film:
-        return Film(self.animation)
+    def film(self, surveyor: MakeSurveyor = Surveyor) -> Film:
+        return Film(self.animation, surveyor=surveyor)
 
     def point(self, event: str, x: float, y: float, index: int) -> bool | dict[str, Any]:
         """Pass a pointer event, in pixels from the top left, to whichever panel wants it."""
