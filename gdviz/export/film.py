@@ -68,7 +68,7 @@ class Film(ExitStack):
         self._order: dict[Any, int] = {}
         self._fixed: list[Any] = []  # what every frame draws above the backdrop
         self._depth_sorted: dict[Any, list[Any]] = {}
-        self._backdrop: Pixels | None = None
+        self._backdrop: Any = None
         self._renderer = surveyor(*self.size, self.figure.dpi)
 
     @staticmethod

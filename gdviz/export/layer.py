@@ -14,7 +14,7 @@ def pixels_of(renderer: Any) -> Pixels:
     return np.asarray(renderer.buffer_rgba())
 
 
-def _extent(mask: NDArray[Any]) -> tuple[int, int]:
+def _extent(mask: Any) -> tuple[int, int]:
     """From the first that is set to just past the last; one place if none is."""
     return int(mask.argmax()), int(np.flatnonzero(mask).max(initial=0)) + 1
 

@@ -51,10 +51,9 @@ class _Picture:
         tables = []
         for run, at in zip(race.runs, race.at):
             columns, lost = self.surface.columns(run, at), race.lost(run)
-            # A runaway's digits would widen the card for everyone.
             tables.append(
                 {
-                    name: [NOTHING if gone or len(text) > 8 else text for text, gone in zip(texts, lost)]
+                    name: [NOTHING if gone else text for text, gone in zip(texts, lost)]
                     for name, texts in columns.items()
                 }
             )

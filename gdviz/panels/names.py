@@ -28,7 +28,9 @@ def name_regions(page: Page, box: Box, names: Sequence[str], points: Array, y: A
     cell = np.array([box.width, box.height]) / _CELLS
     placed = []
     for owner, name in enumerate(names):
-        style = page.coloured(page.theme.class_look(owner)[0], bold=True)._replace(size=page.body.size + 2)
+        colour = page.theme.class_look(owner)[0]
+        halo = page.theme.tint(colour, page.theme.tints[2])  # for when the boundary passes under the name
+        style = page.coloured(colour, bold=True)._replace(size=page.body.size + 2, halo=halo)
         name = page.fit(name, style, box.width / 2.2)
         wide, high = np.minimum(np.array([max(page.width(name, style) + 14, 44), 28]) // cell + 2, _CELLS).astype(int)
         free = sliding_window_view(~crowded & (owners == owner), wide, axis=1).all(axis=2)

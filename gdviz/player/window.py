@@ -81,7 +81,8 @@ class Player(Generic[P]):
 
     def _geometry(self) -> tuple[int, int, float]:
         """The canvas's pixels, and the screen's density to the nearest quarter: Tk reports such as 1.0008."""
-        return *self.canvas.get_width_height(physical=True), max(1.0, round(4 * self.canvas.device_pixel_ratio) / 4)
+        width, height = self.canvas.get_width_height(physical=True)
+        return width, height, max(1.0, round(4 * self.canvas.device_pixel_ratio) / 4)
 
     def _stage(self, scene: P) -> None:
         width, height, density = geometry = self._geometry()

@@ -90,9 +90,9 @@ class Brush:
             x -= margin + _ALIGNED[align] * (image.shape[1] - 2 * margin)
             renderer.draw_image(context, round(x), round(y) - descent, image)
         else:
-            x -= _ALIGNED[align] * renderer.get_text_width_height_descent(text, font_of(style), False)[0]
+            x -= _ALIGNED[align] * renderer.get_text_width_height_descent(text, font_of(text, style), False)[0]
             y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
-            renderer.draw_text(context, x, y, text, font_of(style), 0)
+            renderer.draw_text(context, x, y, text, font_of(text, style), 0)
         context.restore()
 
     def artists(self, artists: Iterable[Artist]) -> None:

@@ -36,16 +36,21 @@ def _font(size: float, bold: bool, mono: bool, fonts: tuple[str, ...]) -> FontPr
     return FontProperties(family=family, weight="bold" if bold else "normal", size=size, math_fontfamily="dejavuserif")
 
 
-def font_of(style: Style) -> FontProperties:
-    return _font(style.size, style.bold, style.mono, style.fonts)
+def _is_stroked(text: str, style: Style) -> bool:
+    """The Japanese font has no bold face, so bold text that holds Japanese is regular text with an outline."""
+    return style.bold and bool(_WIDE_SCRIPT.search(text))
+
+
+def font_of(text: str, style: Style) -> FontProperties:
+    return _font(style.size, style.bold and not _is_stroked(text, style), style.mono, style.fonts)
 
 
 def text_artist(x: float, y: float, text: str, style: Style, **more: Any) -> Text:
     """Stock text with its baseline at y."""
     effects: list[Any] = [Stroke(linewidth=4, foreground=style.halo)] if style.halo else []
-    if style.bold and _WIDE_SCRIPT.search(text):  # the Japanese font has no bold face
+    if _is_stroked(text, style):
         effects.append(Stroke(linewidth=style.size / 26, foreground=style.colour))
-    artist = Text(x, y, text, color=style.colour, fontproperties=font_of(style), rotation_mode="anchor", **more)
+    artist = Text(x, y, text, color=style.colour, fontproperties=font_of(text, style), rotation_mode="anchor", **more)
     artist.set_path_effects([*effects, Normal()] if effects else [])
     return artist
 
@@ -66,7 +71,7 @@ def _advance(style: Style, dpi: float) -> int:
 
 def width_of(text: str, style: Style, dpi: float, math: bool = False) -> float:
     """In layout pixels."""
-    pixels = len(text) * _advance(style, dpi) if style.mono else _measure(text, font_of(style), dpi, math)
+    pixels = len(text) * _advance(style, dpi) if style.mono else _measure(text, font_of(text, style), dpi, math)
     return pixels * 72 / dpi
 
 
