@@ -4,7 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
-from gdviz.data.columns import Array, Column
+from gdviz.arrays import Array
+from gdviz.data.columns import Column
 from gdviz.data.table import Table
 from gdviz.errors import InputError, listing, quoted
 from gdviz.report import note

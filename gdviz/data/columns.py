@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from gdviz.arrays import Array
 from gdviz.data.cells import decimal_mark, is_code, is_gap, is_number, number_in, tidy
 from gdviz.errors import InputError, quoted
 from gdviz.report import note
 
-Array = NDArray[Any]
 _GLANCE = 2_000  # rows enough to tell what kind of column this is
 _ID = re.compile(r"(^|[\W_])(?i:id|uuid|row ?names?|unnamed: \d+)$|[a-z](Id|ID)$|^(?i:id)[\W_]|(ID|番号)$")
 _COUNTER = re.compile(r"(^|[\W_])(index|idx|row|no|nr|num|number|key)\.?$|^#$|id$", re.IGNORECASE)

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.data.choosing import best_pair, fault_as_label, label_of, stratified, usable_features
-from gdviz.data.columns import Array, Column, Labels
+from gdviz.data.columns import Column, Labels
 from gdviz.data.table import Table, table_of
 from gdviz.errors import InputError, listing, quoted, suggestion
 from gdviz.options import limits

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdviz.data.columns import Array, Column, Labels
+from gdviz.arrays import Array
+from gdviz.data.columns import Column, Labels
 from gdviz.data.table import Table
 from gdviz.errors import InputError, listing
 from gdviz.report import note

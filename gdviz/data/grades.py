@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.data.cells import number_in
 from gdviz.data.choosing import fault_as_label, is_continuous, label_candidates
-from gdviz.data.columns import Array, Column, Labels, plain
+from gdviz.data.columns import Column, Labels, plain
 from gdviz.data.dataset import complete_rows
 from gdviz.data.table import Table
 from gdviz.errors import InputError, listing, quoted

@@ -1,15 +1,15 @@
 """One small palette for a whole file, with the theme's colours exact."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_rgb
 from numpy.typing import NDArray
 
+from gdviz.arrays import Array
 from gdviz.export.layer import Pixels
 
-Packed = NDArray[Any]  # of uint32, as 0xBBGGRR
+Packed = Array  # of uint32, as 0xBBGGRR
 MOST_COLOURS = 255  # one more entry stands for "unchanged"
 _MOST_FLAT = 32
 _FLAT_SHARE = 0.003  # a colour that covers this much of a frame is an area, not an edge
@@ -21,19 +21,19 @@ def packed(pixels: Pixels) -> Packed:
     return pixels.view("<u4").ravel()
 
 
-def channels(colours: Packed) -> NDArray[Any]:
+def channels(colours: Packed) -> Array:
     return np.ascontiguousarray(colours, "<u4").view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
 
 
-def _pack(rgb: NDArray[Any]) -> Packed:
+def _pack(rgb: Array) -> Packed:
     return (np.round(rgb).reshape(-1, 3) @ [1, 1 << 8, 1 << 16]).astype(np.uint32)
 
 
-def _nearest(points: NDArray[Any], centres: NDArray[Any]) -> NDArray[Any]:
+def _nearest(points: Array, centres: Array) -> Array:
     return ((centres**2).sum(axis=1) - points @ (2 * centres.T)).argmin(axis=1)
 
 
-def _census(frames: Iterable[Pixels]) -> tuple[Packed, NDArray[Any]]:
+def _census(frames: Iterable[Pixels]) -> tuple[Packed, Array]:
     """The distinct colours, and the share of each frame that each covers."""
     found = []
     for frame in frames:

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted
-from gdviz.grading.kappa import Array, kappa
+from gdviz.grading.kappa import kappa
 from gdviz.report import progress
 
 _PARAMS = {"verbosity": -1, "deterministic": True, "force_row_wise": True}

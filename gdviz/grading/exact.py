@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted
-from gdviz.grading.kappa import Array, positions, weights_for
+from gdviz.grading.kappa import positions, weights_for
 from gdviz.options import limits
 from gdviz.report import note
 

@@ -3,11 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gdviz.arrays import Array
 from gdviz.errors import InputError, listing, quoted
-
-Array = NDArray[Any]
 
 
 def positions(values: Any, labels: Any = None) -> tuple[Array, Array]:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.errors import InputError
 from gdviz.grading.exact import Tally
-from gdviz.grading.kappa import Array
 from gdviz.options import checks, limits
 from gdviz.options.spec import keys_in, name_in
 from gdviz.report import progress

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.grading.exact import Tally, graded
-from gdviz.grading.kappa import Array, kappa
+from gdviz.grading.kappa import kappa
 
 _FOLDS = _REPEATS = 5
 _NOTABLE_SHIFT = 0.08  # averaging fold models alone moves the distribution by a few hundredths

@@ -5,9 +5,8 @@ from typing import Any
 
 from gdviz.data.table import Table, table_of
 from gdviz.layouts.command import Memo, command
+from gdviz.layouts.lineup import batch_phrase, rate_phrase
 from gdviz.layouts.problem import problem_of
-from gdviz.layouts.race import batch_phrase, rate_phrase
-from gdviz.layouts.reports import runs_report
 from gdviz.layouts.solo import Solo
 from gdviz.layouts.steering import dials_of
 from gdviz.layouts.training import course_of, note_if_guessing
@@ -39,7 +38,9 @@ def _script(table: Table, memo: Memo, settings: BoundarySettings) -> Script:
     def summary() -> dict[str, Any]:
         return problem.summary() | {"runs": race.summaries()}
 
-    return Script(
+    return race.script(
+        say,
+        summary,
         title=title,
         subtitle=[
             problem.model_phrase(say),
@@ -48,13 +49,8 @@ def _script(table: Table, memo: Memo, settings: BoundarySettings) -> Script:
             *problem.view.phrases(say),
             *problem.phrases(say, start, settings.shuffle),
         ],
-        clock=race.clock(say),
-        frames=race.frames,
         arrange=solo.arrange,
         alt=partial(solo.alt, settings.title or title, say),
-        summary=summary,
-        report=lambda: runs_report(summary()),
-        sheet=race.sheet,
         inputs=problem.dataset.inputs,
         dials=dials_of(race, lambda specs: {"optimizer": specs[0]}),
     )

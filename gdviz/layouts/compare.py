@@ -7,21 +7,14 @@ from typing import Any
 
 from gdviz.data.table import Table, table_of
 from gdviz.layouts.command import Memo, command
+from gdviz.layouts.decision import draw_decision, mark_entries
+from gdviz.layouts.lineup import batch_phrase, captions, rate_phrase, recipes_of
 from gdviz.layouts.problem import Problem, problem_of
-from gdviz.layouts.race import Race, batch_phrase, captions, rate_phrase, recipes_of
-from gdviz.layouts.reports import runs_report
+from gdviz.layouts.race import Race
 from gdviz.layouts.runs import Linear
+from gdviz.layouts.standings import loss_details, race_alt, race_curves, run_entries
 from gdviz.layouts.steering import dials_of
-from gdviz.layouts.training import (
-    course_of,
-    draw_decision,
-    loss_details,
-    mark_entries,
-    note_if_guessing,
-    race_alt,
-    race_curves,
-    run_entries,
-)
+from gdviz.layouts.training import course_of, note_if_guessing
 from gdviz.options.settings import CompareSettings
 from gdviz.panels.heading import Value, draw_heading
 from gdviz.panels.legend import Legend, class_entries
@@ -101,8 +94,8 @@ class _Picture:
         problem, race, say = self.problem, self.race, page.say
         curves = race_curves(page, race, self.names, 0.45 * box.width - 22)
         clock = say("Epochs") if race.by_epoch else say("Steps")
-        floor = problem.judge.minimum[1] if problem.judge.minimum else None
-        draw_loss(page, box, curves, race.end, loss_details(say, problem.view, problem.l2), clock, floor, log=True)
+        details = loss_details(say, problem.view, problem.l2)
+        draw_loss(page, box, curves, race.end, details, clock, problem.floor(), log=True)
 
     def arrange(self, page: Page, box: Box) -> None:
         view, count = self.problem.view, len(self.names)
@@ -162,11 +155,12 @@ def _script(table: Table, memo: Memo, settings: CompareSettings) -> Script:
         title = say("{n} optimizers, step for step", n=len(recipes))
 
     def summary() -> dict[str, Any]:
-        bottom = problem.judge.minimum if problem.judge is problem.objective else None
-        clock = {"clock": "epoch" if race.by_epoch else "step", "minimum": bottom[1] if bottom else None}
+        clock = {"clock": "epoch" if race.by_epoch else "step", "minimum": problem.exact_floor()}
         return problem.summary() | clock | {"runs": race.summaries()}
 
-    return Script(
+    return race.script(
+        say,
+        summary,
         title=title,
         subtitle=[
             say(recipes[0].caption) * bool(sweep and settings.title),
@@ -175,14 +169,9 @@ def _script(table: Table, memo: Memo, settings: CompareSettings) -> Script:
             *problem.view.phrases(say),
             *problem.phrases(say, start, settings.shuffle),
         ],
-        clock=race.clock(say),
-        frames=race.frames,
         arrange=_Picture(problem, race, names).arrange,
         alt=partial(race_alt, race, names, settings.title or title, say),
         height={2: 800, 3: 800, 4: 740, 5: 740, 6: 740}.get(len(recipes), 880),
-        summary=summary,
-        report=lambda: runs_report(summary()),
-        sheet=race.sheet,
         inputs=problem.dataset.inputs,
         dials=dials_of(race, lambda specs: {"optimizers": specs}),
     )

@@ -10,10 +10,10 @@ import numpy as np
 from gdviz.data.table import Table, table_of
 from gdviz.layouts import surfaces
 from gdviz.layouts.command import Memo, command
-from gdviz.layouts.race import batch_phrase, captions, rate_phrase, recipes_of
-from gdviz.layouts.reports import runs_report
+from gdviz.layouts.decision import diverged_phrases
+from gdviz.layouts.lineup import batch_phrase, captions, rate_phrase, recipes_of
+from gdviz.layouts.standings import race_alt, race_curves, run_entries
 from gdviz.layouts.steering import dials_of
-from gdviz.layouts.training import diverged_phrases, race_alt, race_curves, run_entries
 from gdviz.options.settings import LandscapeSettings
 from gdviz.panels.contours import draw_contours
 from gdviz.panels.legend import Legend
@@ -131,16 +131,13 @@ def _script(source: Table | Function, preset: dict[str, Any], memo: Memo, settin
     def summary() -> dict[str, Any]:
         return surface.summary() | {"clock": "epoch" if race.by_epoch else "step", "runs": race.summaries()}
 
-    return Script(
+    return race.script(
+        say,
+        summary,
         title=surface.title,
         subtitle=[say(only.pop()) if len(only) == 1 else "", *surface.phrases],
-        clock=race.clock(say),
-        frames=race.frames,
         arrange=_Picture(surface, names, settings.view).arrange,
         alt=partial(race_alt, race, names, settings.title or surface.title, say),
-        summary=summary,
-        report=lambda: runs_report(summary()),
-        sheet=race.sheet,
         inputs=surface.inputs,
         hint="Click the surface to start from there.",
         dials=dials_of(race, lambda specs: {"optimizers": specs}),

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gdviz.arrays import Array
 from gdviz.data.choosing import label_of
-from gdviz.data.columns import Array, Column
+from gdviz.data.columns import Column
 from gdviz.data.dataset import complete_rows
 from gdviz.data.features import Features
 from gdviz.data.grades import ORDER_COLUMN, Grades, Predictions, grades_of
@@ -21,7 +22,8 @@ from gdviz.grading.exact import Thresholds, graded
 from gdviz.grading.kappa import kappa
 from gdviz.grading.validation import folds_of
 from gdviz.layouts.command import Memo, command
-from gdviz.layouts.contest import Standards, searches_of
+from gdviz.layouts.contest import searches_of
+from gdviz.layouts.standards import Standards
 from gdviz.layouts.thresholds import search_script
 from gdviz.options import limits
 from gdviz.options.settings import OrdinalSettings

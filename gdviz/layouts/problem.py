@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.data.dataset import Rows, dataset_of
 from gdviz.data.table import Table
 from gdviz.layouts.command import Memo
-from gdviz.layouts.view import View, counted
+from gdviz.layouts.naming import counted
+from gdviz.layouts.view import View
 from gdviz.options.settings import Classified, Training
 from gdviz.panels.zones import Field
 from gdviz.report import note
 from gdviz.scene.numbers import brief
-from gdviz.scene.pacing import Array
 from gdviz.scene.words import Words
 from gdviz.solver.logistic import Logistic
 from gdviz.solver.terms import Terms
@@ -48,6 +49,14 @@ class Problem:
         if start == "aside" and not settings.start:
             note("Starting aside from the answer, so that the boundary has a way to go; --start zero starts from zero.")
         return start, self.judge.start(start, settings.seed)
+
+    def floor(self) -> float | None:
+        """The lowest possible loss on the drawn rows, if there is one."""
+        return self.judge.minimum[1] if self.judge.minimum else None
+
+    def exact_floor(self) -> float | None:
+        """The same, for a summary, which speaks only of every row."""
+        return self.floor() if self.judge is self.objective else None
 
     def model_phrase(self, say: Words) -> str:
         rows = counted(self.dataset.table, self.dataset.rows, say)

@@ -1,69 +1,27 @@
 """Runs from one start on one clock, and which of their steps each picture shows."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from gdviz.errors import InputError
+from gdviz.arrays import Array
 from gdviz.export.job import Sheet
-from gdviz.layouts.command import Memo
+from gdviz.layouts.lineup import captions
+from gdviz.layouts.reports import runs_report
 from gdviz.layouts.runs import Run
-from gdviz.options import limits
-from gdviz.options.settings import Training
-from gdviz.report import note
 from gdviz.scene import pacing
 from gdviz.scene.numbers import brief
-from gdviz.scene.pacing import Array
-from gdviz.scene.script import Clock
+from gdviz.scene.script import Clock, Script
 from gdviz.scene.words import Words
-from gdviz.solver.descent import Descent, Objective
 from gdviz.solver.recipe import Recipe
-from gdviz.solver.trace import Thinning, Trace, settled_from, trace
+from gdviz.solver.trace import settled_from
 
 R = TypeVar("R", bound=Run)
 _CURVE_POINTS = 400
-
-
-def recipes_of(specs: Sequence[Any], l2: float, fewest: int = 1) -> list[Recipe]:
-    limits.within(len(specs), limits.RUNS, "optimizers in a scene")
-    recipes = [Recipe.of(spec).capped_for(l2) for spec in specs]
-    if len(recipes) < fewest:
-        raise InputError(f"Give {fewest} to {limits.RUNS} optimizers here, one --optimizer each; `boundary` shows one.")
-    return recipes
-
-
-def batch_phrase(recipe: Recipe, rows: int, say: Words) -> str:
-    size = recipe.batch(rows)
-    return "" if rows == 1 else say("all rows") if size == rows else say("batch {n}", n=size)
-
-
-def rate_phrase(recipe: Recipe, say: Words) -> str:
-    schedules = {"constant": "", "step": say("stepped"), "cosine": say("cosine")}
-    return f"η = {brief(recipe.lr)} {schedules[recipe.schedule]}".strip()
-
-
-def captions(recipes: Sequence[Recipe], rows: int, say: Words) -> list[str]:
-    """Names that tell the runs apart: namesakes add the settings in which they differ."""
-
-    def settings(recipe: Recipe) -> dict[str, str]:
-        own = {key: f"{key}={brief(value)}" for key, value in vars(recipe.optimizer).items()} if recipe.built_in else {}
-        return {"lr": rate_phrase(recipe, say).replace(" = ", "="), "batch": batch_phrase(recipe, rows, say)} | own
-
-    names = []
-    for recipe in recipes:
-        namesakes = [settings(other) for other in recipes if other.caption == recipe.caption]
-        differing = [text for key, text in settings(recipe).items() if any(o.get(key) != text for o in namesakes)]
-        sweep = len(namesakes) == len(recipes) and differing  # the title then names the optimizer
-        names.append(
-            " ".join(differing if sweep else [say(recipe.caption) if recipe.built_in else recipe.caption, *differing])
-        )
-    counts = Counter(names)
-    return [f"{name} #{names[: i + 1].count(name)}" if counts[name] > 1 else name for i, name in enumerate(names)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +98,11 @@ class Race(Generic[R]):
         shown = [[run.frame(index) for index in at] for run, at in zip(self.runs, self.at)]
         return shown[0] if len(shown) == 1 else list(zip(*shown))
 
+    def script(self, say: Words, summary: Callable[[], dict[str, Any]], **rest: Any) -> Script:
+        """A script that runs on this race's clock."""
+        shared: dict[str, Any] = {"clock": self.clock(say), "frames": self.frames, "sheet": self.sheet}
+        return Script(summary=summary, report=lambda: runs_report(summary()), **shared, **rest)
+
     def summaries(self) -> list[dict[str, Any]]:
         lowest = min(run.losses.min() for run in self.runs)
         names = captions(self.recipes, self.rows, Words("en"))
@@ -164,38 +127,3 @@ class Race(Generic[R]):
             (recipe.name, name, *row) for recipe, name, (_, rows) in zip(self.recipes, names, sheets) for row in rows
         )
         return ["optimizer", "run", *sheets[0][0]], rows
-
-
-@dataclass(frozen=True)
-class Course(Generic[R]):
-    """What all the runs of a race share."""
-
-    objective: Objective
-    judge: Objective
-    start: Array
-    as_run: Callable[[Trace], R]
-    advice: str  # for a run that diverges
-
-    def race(
-        self, recipes: list[Recipe], steps: list[int], settings: Training, memo: Memo, epochs: float | None = None
-    ) -> Race[R]:
-        """Run each recipe for its steps. With `epochs` the clock is in epochs, and otherwise in steps."""
-        rows = self.objective.rows
-        longest = max(recipe.steps_per_epoch(rows) for recipe in recipes)
-        cost = self.judge.rows * math.ceil(self.start.size / 3)
-
-        def run_of(recipe: Recipe, count: int) -> R:
-            # On the step clock all runs keep the same steps, so that each picture shows them all at its step.
-            thinning = Thinning.suited(cost, settings.frames, recipe.steps_per_epoch(rows) if epochs else longest)
-            descent = Descent(self.objective, recipe, self.start, count, settings.shuffle, settings.seed)
-            identity = (str(recipe), recipe.lr, recipe.batch(rows), 0 if recipe.built_in else id(recipe.optimizer))
-            key = (identity, tuple(self.start), count, settings.shuffle, settings.seed, thinning)
-            return memo(lambda: self.as_run(trace(descent, self.judge, thinning)), "run", self.judge, key)
-
-        runs = list(map(run_of, recipes, steps))
-        for run, name in zip(runs, captions(recipes, rows, Words("en"))):
-            if run.diverged_at is not None:
-                note(f"{name} diverged at step {run.diverged_at:,}. {self.advice}")
-        epoch = 0 if longest == 1 else 1 if epochs else longest
-        race = Race(runs, recipes, rows, epochs or steps[0], bool(epochs), epoch)
-        return replace(race, cyclic=not settings.shuffle, most_frames=settings.frames)

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.export.job import Sheet
 from gdviz.layouts.problem import Problem
 from gdviz.layouts.view import View
 from gdviz.panels.zones import Field
-from gdviz.scene.pacing import Array
 from gdviz.solver.descent import Frame
 from gdviz.solver.metrics import Metrics
 from gdviz.solver.trace import Trace, lasting_from

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.layouts.runs import Run
 from gdviz.layouts.view import principal_plane
 from gdviz.panels.terrain import Terrain
-from gdviz.scene.pacing import Array
 from gdviz.scene.plot import Scale
 from gdviz.solver.descent import Objective
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.layouts.decision import draw_decision, mark_entries, shows_batches
 from gdviz.layouts.race import Race
 from gdviz.layouts.runs import Classifier
-from gdviz.layouts.training import draw_decision, loss_details, mark_entries, shows_batches
+from gdviz.layouts.standings import loss_details
 from gdviz.panels.curves import Curve
 from gdviz.panels.legend import Legend, class_entries
 from gdviz.panels.loss import draw_loss

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from gdviz.layouts.race import Race, captions
+from gdviz.layouts.lineup import captions
+from gdviz.layouts.race import Race
 from gdviz.player.playable import Dial, Dials
 from gdviz.scene.numbers import brief
 from gdviz.scene.words import Words

@@ -7,20 +7,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.data.table import Table
 from gdviz.errors import InputError
 from gdviz.export.job import Sheet
 from gdviz.layouts.command import Memo
+from gdviz.layouts.course import Course
+from gdviz.layouts.lineup import batch_phrase
 from gdviz.layouts.problem import problem_of
-from gdviz.layouts.race import Course, Race, batch_phrase
+from gdviz.layouts.race import Race
 from gdviz.layouts.runs import Run, in_blocks
 from gdviz.layouts.slices import Slice, sound_points
-from gdviz.layouts.training import course_of, loss_details
+from gdviz.layouts.standings import loss_details
+from gdviz.layouts.training import course_of
 from gdviz.options.settings import LandscapeSettings, Training
 from gdviz.panels.terrain import Terrain
 from gdviz.report import note
 from gdviz.scene.numbers import percent, significant
-from gdviz.scene.pacing import Array
 from gdviz.scene.plot import Scale
 from gdviz.scene.words import Words
 from gdviz.solver.descent import budget
@@ -161,9 +164,6 @@ def of_table(table: Table, recipes: list[Recipe], settings: LandscapeSettings, m
             say("accuracy"): list(map(percent, run.metrics(at).accuracy)),
         }
 
-    def floor() -> float | None:
-        return judge.minimum[1] if judge.minimum else None
-
     batches = {batch_phrase(recipe, rows, say) for recipe in recipes}
     return Surface(
         race,
@@ -179,11 +179,8 @@ def of_table(table: Table, recipes: list[Recipe], settings: LandscapeSettings, m
         terrain,
         columns,
         lambda point: np.concatenate([np.ravel(part) for part in judge.weights(plane.lift(point))]),
-        floor,
-        lambda: (
-            problem.summary()
-            | {"plane_share": plane.share or 1.0, "minimum": floor() if judge is problem.objective else None}
-        ),
+        problem.floor,
+        lambda: problem.summary() | {"plane_share": plane.share or 1.0, "minimum": problem.exact_floor()},
         loss_details(say, problem.view, problem.l2),
         problem.dataset.inputs,
     )

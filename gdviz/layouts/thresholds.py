@@ -16,9 +16,10 @@ from gdviz.export.files import check_destination
 from gdviz.export.sheets import write_tables
 from gdviz.grading.exact import graded
 from gdviz.layouts.command import Memo, command
-from gdviz.layouts.contest import Contest, Standards, searches_of
-from gdviz.layouts.searching import Searching
-from gdviz.layouts.view import counted
+from gdviz.layouts.contest import Contest, searches_of
+from gdviz.layouts.naming import counted
+from gdviz.layouts.searching import arrange_race, arrange_search
+from gdviz.layouts.standards import Standards
 from gdviz.options.settings import Graded, ThresholdsSettings
 from gdviz.report import note
 from gdviz.scene.numbers import fixed
@@ -39,13 +40,13 @@ def search_script(
         say("{n} ways to find the thresholds", n=len(names)) if racing else say("Where should a score become a grade?")
     )
     if racing:
-        doing = say("optimum {qwk}, held out {held}", qwk=fixed(standards.best.qwk, 4), held=fixed(contest.held_out, 4))
+        doing = contest.optimum_phrase(say)
     elif count == 1:
         doing = say("{search} seeks the threshold with the best QWK", search=names[0])
     else:
         doing = say("{search} seeks the {n} thresholds with the best QWK", search=names[0], n=count)
     own_table = not (predictions.table.built_in or predictions.table.label) and predictions.score_column
-    shown = contest.shown + contest.shown[-1:] * (contest.own is not None)
+    shown = contest.clock
 
     def alt() -> str:
         return say(
@@ -72,7 +73,7 @@ def search_script(
             say("trial"), [f"{trial}/{contest.end}" for trial in shown], [trial / contest.end for trial in shown]
         ),
         frames=lambda: [tuple(trials) if racing else trials[0] for trials in contest.frames],
-        arrange=lambda page, box: Searching(contest, page).arrange(box),
+        arrange=partial(arrange_race if racing else arrange_search, contest),
         alt=alt,
         height=800 if racing else 850,
         summary=lambda: contest.summary() | ({} if multiclass is None else {"multiclass_qwk": multiclass}),

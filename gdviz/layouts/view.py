@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.data.dataset import Dataset, Rows
-from gdviz.data.table import Table
-from gdviz.scene.pacing import Array
+from gdviz.layouts.naming import caption, column_caption
 from gdviz.scene.plot import Scale
 from gdviz.scene.words import Words
 from gdviz.solver.terms import center_and_spread
@@ -19,21 +19,6 @@ def principal_plane(points: Array) -> tuple[Array, float]:
     _, sizes, directions = np.linalg.svd(points, full_matrices=len(points) < 2)
     plane = directions[:2] * np.sign(directions[[0, 1], np.abs(directions[:2]).argmax(axis=1)])[:, None]
     return plane, float((sizes[:2] ** 2).sum() / (sizes**2).sum()) if sizes.any() else 1.0
-
-
-def caption(table: Table, name: object, say: Words) -> str:
-    """What a column or a class is called in a picture. Only built-in names are translated."""
-    if table.built_in:
-        return say(table.built_in.captions.get(str(name), str(name)))
-    return str(name)
-
-
-def counted(table: Table, rows: int, say: Words) -> str:
-    return say(table.built_in.counted, n=rows) if table.built_in else say("{n} rows", n=rows)
-
-
-def column_caption(table: Table, name: str, say: Words) -> str:
-    return caption(table, name, say) if table.reading.has_header else say("Column {name}", name=name)
 
 
 class View:

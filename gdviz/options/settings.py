@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options import checks, limits
@@ -28,6 +28,8 @@ def checked(name: str, check: checks.Check, value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
+    SPENT: ClassVar[tuple[str, ...]] = ()  # used up in making a scene, so that rebuilding it cannot change them
+
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """These settings with `changes` checked and applied. None puts a setting back to its default."""
         known = {f.metadata.get("name", f.name): f for f in fields(self)} | {f.name: f for f in fields(self)}
@@ -88,6 +90,8 @@ class Look(Playback):
 
 @dataclass(frozen=True)
 class Tabled(Look):
+    SPENT: ClassVar[tuple[str, ...]] = ("encoding",)
+
     label: str | None = option(None, str, "COL", "The column to predict, by name or, with no header, number.")
     encoding: str | None = option(None, str, "NAME", "The table's text encoding, if it is guessed wrong.")
     seed: int = option(0, checks.whole(0, 2**32 - 1), "N", "Seeds every random choice.")
@@ -105,6 +109,11 @@ class Classified(Tabled):
         None, checks.names, "A,B", "Classes to keep, in order; of two, the last is the positive one."
     )
     test: Any = option(None, checks.held_out, "FILE|FRACTION", "Held-out rows, to show overfitting.")
+
+
+@dataclass(frozen=True)
+class ReplaySettings(Classified):
+    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "label", "features", "classes", "test", "seed")
 
 
 @dataclass(frozen=True)
@@ -167,12 +176,16 @@ class Graded(Tabled):
 
 @dataclass(frozen=True)
 class ThresholdsSettings(Graded):
+    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "apply", "out_dir")
+
     prediction: str | None = option(None, str, "COL", "The column of scores.")
     apply: Any = option(None, checks.as_given, "FILE", "Grade this table's scores, into <stem>_graded.csv.")
 
 
 @dataclass(frozen=True)
 class OrdinalSettings(Graded):
+    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "label", "order", "test", "id", "folds", "group", "out_dir")
+
     test: Any = option(None, checks.as_given, "FILE", "Rows to grade; writes two submissions.")
     id: str | None = option(None, str, "COL", "The id column: copied to the tables, never trained on.")
     folds: int = option(5, checks.whole(2, 100), "N", "Folds of the cross-validation.")

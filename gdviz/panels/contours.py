@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.panels.terrain import Terrain
 from gdviz.panels.trails import Labeller, draw_trails, name_landmarks
 from gdviz.panels.zones import above, contours_of, mesh
 from gdviz.scene.box import Box
 from gdviz.scene.numbers import brief
-from gdviz.scene.pacing import Array
 from gdviz.scene.page import Page
 from gdviz.scene.plot import framed
 

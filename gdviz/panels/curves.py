@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.panels.points import solid
 from gdviz.scene.box import Box
-from gdviz.scene.pacing import Array
 from gdviz.scene.page import Page
 from gdviz.scene.pen import Pen
 from gdviz.scene.plot import Plot

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.panels.ridges import Cuts, every, row_middle
 from gdviz.scene.box import Box
-from gdviz.scene.pacing import Array
 from gdviz.scene.page import Page
 from gdviz.scene.pen import Pen, polygons
 from gdviz.scene.theme import contrast, mix

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from gdviz.arrays import Array
 from gdviz.panels.zones import Field
 from gdviz.scene.box import Box
-from gdviz.scene.pacing import Array
 from gdviz.scene.page import Page
 from gdviz.scene.pen import Pen
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.scene.box import Box
-from gdviz.scene.pacing import Array
 from gdviz.scene.page import Page
 from gdviz.scene.pen import Mark, Pen
 from gdviz.scene.theme import Theme

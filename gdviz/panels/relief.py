@@ -8,12 +8,12 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 
+from gdviz.arrays import Array
 from gdviz.panels.contours import Locate
 from gdviz.panels.terrain import Terrain
 from gdviz.panels.trails import Labeller, draw_trails, name_landmarks
 from gdviz.scene.box import Box
 from gdviz.scene.numbers import brief
-from gdviz.scene.pacing import Array
 from gdviz.scene.page import Page
 from gdviz.scene.pen import joined
 from gdviz.scene.plot import y_ticks

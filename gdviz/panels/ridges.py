@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.scene.box import Box
 from gdviz.scene.brush import Brush
-from gdviz.scene.pacing import Array
 from gdviz.scene.page import Page
 from gdviz.scene.pen import DOTTED, Mark, Pen, polygons, uprights
 from gdviz.scene.plot import Plot

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdviz.scene.pacing import Array
+from gdviz.arrays import Array
 from gdviz.scene.plot import Scale
 
 _LEVELS = 7

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.panels.points import solid
 from gdviz.scene.box import Box
-from gdviz.scene.pacing import Array
 from gdviz.scene.page import Page
 from gdviz.scene.pen import Mark, Pen
 from gdviz.scene.text import Style

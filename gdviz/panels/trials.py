@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.panels.curves import Curve, apart, draw_curves, label_room
 from gdviz.scene.box import Box
 from gdviz.scene.numbers import fixed, tick_labels
-from gdviz.scene.pacing import Array
 from gdviz.scene.page import Page
 from gdviz.scene.pen import DASHED, Mark, Pen
 from gdviz.scene.plot import Plot, Scale, framed

@@ -8,8 +8,8 @@ import numpy as np
 from contourpy import contour_generator
 from matplotlib.path import Path
 
+from gdviz.arrays import Array
 from gdviz.scene.box import Box
-from gdviz.scene.pacing import Array
 from gdviz.scene.pen import joined
 from gdviz.scene.theme import CONFIDENCES
 

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from gdviz.arrays import Array
+
 FPS = 25
 _LAST_SECONDS, _SHORTEST_SECONDS = 1.5, 4.0
 _BY_MOVEMENT = 0.7  # the rest of the frames are spread evenly

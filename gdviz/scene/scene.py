@@ -80,6 +80,8 @@ class Scene:
 
     def rebuild(self, **changes: Any) -> Self:
         """The same scene with some settings changed. Only what they affect is computed again."""
+        if spent := [name for name in changes if name in self.settings.SPENT]:
+            raise InputError(f"{spent[0]} cannot change once the scene is made. Make a new scene with it.")
         return self.scripted(self._write_script, self.settings.changed(changes), self.notes)
 
     @property

@@ -8,12 +8,13 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options import limits
 from gdviz.options.settings import Training
 from gdviz.solver.logistic import Logistic
 from gdviz.solver.metrics import Metrics
-from gdviz.solver.optimizers import AdamW, Array
+from gdviz.solver.optimizers import AdamW
 from gdviz.solver.recipe import SCHEDULES, Recipe
 from gdviz.solver.terms import Terms
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted
 from gdviz.solver.descent import Descent
-from gdviz.solver.optimizers import Array, Plain
+from gdviz.solver.optimizers import Plain
 from gdviz.solver.recipe import Recipe
 
 Point = tuple[float, float]

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.errors import InputError
 from gdviz.solver.metrics import Metrics, log_probabilities, measure, with_rival
-from gdviz.solver.optimizers import Array
 from gdviz.solver.terms import Terms
 
 _SCORES_AT_ONCE = 100_000  # stays in the processor's cache

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.solver.optimizers import Array
+from gdviz.arrays import Array
 
 
 class Metrics(NamedTuple):

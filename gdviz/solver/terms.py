@@ -8,9 +8,9 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.errors import InputError
 from gdviz.options import limits
-from gdviz.solver.optimizers import Array
 
 
 def center_and_spread(columns: Array) -> tuple[Array, Array]:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.errors import InputError
 from gdviz.report import progress
 from gdviz.solver.descent import NO_ROWS, Descent, Objective
-from gdviz.solver.optimizers import Array
 
 _LARGEST_KEPT_BATCH = 128  # rings on more rows than this would hide the picture
 _SETTLED_SHARE = 0.95

@@ -80,6 +80,8 @@ def test_a_long_run_keeps_few_steps_and_its_last():
     w = np.zeros(2)
     scene = gdviz.replay(blobs(2), ((np.add(w, 1e-4, out=w), 0) for _ in range(30_001)))
     assert scene.frames[-1].step == 30_000 and scene.frames[-1].w == pytest.approx([3.0001] * 2)
+    with pytest.raises(gdviz.InputError, match="features cannot change"):
+        scene.rebuild(features="f0")
     scene.save("a.csv")
     assert scene.files[0]["rows"] < 5500
 

@@ -1,0 +1,55 @@
+"""A run's decision plot and its key, as `boundary`, `compare` and `replay` draw them."""
+
+from typing import Any
+
+from gdviz.layouts.race import Race
+from gdviz.layouts.runs import Classifier, Run
+from gdviz.layouts.view import View
+from gdviz.panels import points
+from gdviz.panels.banner import draw_banner
+from gdviz.panels.legend import Entry
+from gdviz.panels.regions import BOUNDARY_WIDTH, draw_chances, draw_regions
+from gdviz.scene.page import Page
+from gdviz.scene.plot import Plot
+from gdviz.scene.words import Words
+
+
+def shows_batches(run: Classifier) -> bool:
+    batch = run.trace.batches[-1]
+    return 0 < len(batch) < run.view.dataset.rows == len(run.view.points)
+
+
+def draw_decision(page: Page, plot: Plot, race: Race[Any], which: int, rings: bool = False) -> None:
+    """One run's regions and boundary, under the rows of the data."""
+    run, at, box, theme = race.runs[which], race.at[which], plot.box, page.theme
+    view: View = run.view
+    dataset = view.dataset
+
+    def field_at(k: int) -> Any:
+        return run.field(at[k])
+
+    draw_regions(page, box, field_at, BOUNDARY_WIDTH if box.width > 260 else 1.8)
+    if view.width == 1:
+        draw_chances(page, plot, field_at)
+    spots = plot.at(view.points)
+    test = None if dataset.drawn_test is None else (plot.at(view.test_points), dataset.drawn_test.y)
+    size = points.point_size(box, len(spots) + (len(test[1]) if test else 0))
+    points.draw_points(page, spots, dataset.drawn.y, size, test)
+    if view.width > 2:
+        points.draw_marked(page, spots, lambda k: run.wrong(at[k]), points.cross(theme, size), box)
+    if rings:
+        points.draw_marked(page, spots, lambda k: run.trace.batches[at[k]], points.ring(theme, size + 9), box)
+    if run.diverged_at is not None:
+        draw_banner(page, box, diverged_phrases(run, page.say), race.lost(run).tolist())
+
+
+def diverged_phrases(run: Run, say: Words) -> list[str]:
+    return [say("diverged at step {n}", n=run.diverged_at), say("diverged: {n}", n=run.diverged_at), say("diverged")]
+
+
+def mark_entries(page: Page, view: View, rings: bool = False) -> list[Entry]:
+    """The key to the marks that are no class."""
+    theme, say = page.theme, page.say
+    entries = [Entry(say("this step’s batch"), points.ring(theme, 15))] * rings
+    entries += [Entry(say("held out"), points.hollow(theme, theme.secondary, "o", 11))] * bool(view.dataset.test)
+    return entries + [Entry(say("wrong"), points.cross(theme))] * (view.width > 2)

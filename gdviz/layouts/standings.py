@@ -1,0 +1,48 @@
+"""How the runs of a race are shown against one another."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gdviz.layouts.race import Race
+from gdviz.layouts.view import View
+from gdviz.panels import points
+from gdviz.panels.curves import Curve
+from gdviz.panels.legend import Entry
+from gdviz.scene.numbers import significant
+from gdviz.scene.page import Page
+from gdviz.scene.pen import DASHED
+from gdviz.scene.words import Words
+
+
+def run_entries(page: Page, names: Sequence[str]) -> list[Entry]:
+    looks = map(page.theme.run_look, range(len(names)))
+    return [Entry(name, points.solid(colour, shape, 12), colour) for name, (colour, shape) in zip(names, looks)]
+
+
+def race_curves(page: Page, race: Race[Any], names: Sequence[str], room: float) -> list[Curve]:
+    """A named loss curve for each run, and a dashed one for its held-out rows."""
+    curves = []
+    names = page.fit_all(names, page.small._replace(bold=True), room)
+    for which, (run, at, name) in enumerate(zip(race.runs, race.at, names)):
+        colour, shape = page.theme.run_look(which)
+        style = page.coloured(colour, bold=True)
+        curves.append(Curve(*race.curve(which, run.losses), colour, shape, [name] * len(at), style))
+        if getattr(run, "test_losses", None) is not None:
+            curves.append(Curve(*race.curve(which, run.test_losses), colour, "", dashes=DASHED))
+    return curves
+
+
+def loss_details(say: Words, view: View | None, l2: float = 0.0) -> list[str]:
+    """Wordings for the loss panel's heading, longest first."""
+    if view is None:
+        return []
+    name = say("cross-entropy") + " + L2" * bool(l2)
+    return [f"{name}, {say('dashed: held out')}", say("dashed: held out")] if view.dataset.test else [name]
+
+
+def race_alt(race: Race[Any], names: Sequence[str], title: str, say: Words) -> str:
+    ends = [
+        f"{name} {say('diverged') if run.diverged_at is not None else significant(run.outcome()['loss'])}"
+        for run, name in zip(race.runs, names)
+    ]
+    return say("{title}. Final loss: {ends}.", title=title, ends=", ".join(ends))
