@@ -18,6 +18,10 @@ def listing(items: Iterable[object], most: int = 12) -> str:
     return ", ".join(names[:most]) + more
 
 
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def quoted(item: object) -> str:
     """A user's value, on one line and of a bounded length."""
     text = " ".join(str(item).split())

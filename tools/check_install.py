@@ -35,10 +35,10 @@ def run(*command, **options):
     return result
 
 
-def check(folder: Path, requirement: str) -> None:
+def check(folder: Path, *requirements: str) -> None:
     scripts, empty = folder / "venv" / ("Scripts" if os.name == "nt" else "bin"), folder / "empty"
     run(sys.executable, "-m", "venv", folder / "venv")
-    run(scripts / "python", "-m", "pip", "install", requirement, cwd=folder)
+    run(scripts / "python", "-m", "pip", "install", *requirements, cwd=folder)
     empty.mkdir()
     (folder / "sitecustomize.py").write_text(OFFLINE)
     (folder / "scene.py").write_text("import gdviz\nscene = gdviz.boundary('moons')\n")
@@ -60,4 +60,4 @@ if __name__ == "__main__":
         run(builder, "-m", "pip", "wheel", "--no-deps", "-w", scratch, scratch / "source")
         [wheel] = scratch.glob("*.whl")
         check(scratch / "wheel", f"{wheel}[ordinal]")
-        check(scratch / "git", f"gdviz[ordinal] @ git+{ROOT.as_uri()}")
+        check(scratch / "git", f"git+{ROOT.as_uri()}", "lightgbm")

@@ -7,7 +7,12 @@ from typing import Any
 
 import click
 
+from gdviz.options import checks
 from gdviz.options.settings import Settings, flag_of
+
+
+def _joined(context: click.Context, option: click.Parameter, lists: tuple[str, ...]) -> str | None:
+    return ",".join(lists) if lists else None
 
 
 def flags_of(*kinds: type[Settings]) -> list[click.Parameter]:
@@ -21,7 +26,9 @@ def flags_of(*kinds: type[Settings]) -> list[click.Parameter]:
         elif not about.get("python_only"):
             unsaid = default not in (None, ()) and "[default" not in about["help"]
             text = about["help"] + f"  [default: {default}]" * unsaid
-            options.append(click.Option(names, metavar=about["metavar"], multiple=bool(about.get("repeat")), help=text))
+            listed = about["check"] is checks.names  # given twice, a list goes on
+            repeats: dict[str, Any] = {"multiple": listed or "repeat" in about, "callback": _joined if listed else None}
+            options.append(click.Option(names, metavar=about["metavar"], help=text, **repeats))
     return [*options, click.Option(["--json", "as_json"], is_flag=True, help="Print the summary as one JSON object.")]
 
 

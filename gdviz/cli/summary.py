@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from gdviz.errors import plural
+
 _IMAGES = (".gif", ".webp", ".png", ".svg")
 
 
@@ -28,7 +30,7 @@ def files_report(summary: dict[str, Any]) -> str:
     for file in summary["files"]:
         facts = [_size(file["bytes"])]
         if "rows" in file:
-            facts.append(f"{file['rows']:,} rows")
+            facts.append(plural(file["rows"], "row"))
         else:
             facts.append(f"{file['width']}×{file['height']}")
             facts += [f"{file['frames']:,} frames", f"{file['seconds']:.1f} s"] * bool(file["seconds"])

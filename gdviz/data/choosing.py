@@ -8,6 +8,7 @@ from gdviz.arrays import Array
 from gdviz.data.columns import Column
 from gdviz.data.table import Table
 from gdviz.errors import InputError, listing, quoted
+from gdviz.options import limits
 from gdviz.report import note
 
 _USUAL_LABELS = {"label", "target", "class", "y", "species", "survived", "outcome", "クラス", "品種", "種類"}
@@ -15,20 +16,20 @@ _JUDGED_ROWS = 2_000
 _SHORTLIST = 24  # of more columns than this, only the best single ones are tried in pairs
 
 
-def is_continuous(column: Column, most: int) -> bool:
+def is_continuous(column: Column) -> bool:
     """Measurements, where classes or grades would be a few values that repeat."""
     if not column.is_numeric:
         return False
     values = column.values[:_JUDGED_ROWS]
     values = values[np.isfinite(values)]
     distinct = len(np.unique(values))
-    return bool((values % 0.5).any()) and (distinct > most or distinct > max(2, len(values) / 2))
+    return bool((values % 0.5).any()) and (distinct > limits.CLASSES or distinct > max(2, len(values) / 2))
 
 
 def fault_as_label(column: Column, most: int, plural: str) -> str | None:
     """Why a column cannot hold the classes or grades, if it cannot."""
     subject = f"Column {quoted(column.name)} of {column.table}"
-    if is_continuous(column, most):
+    if is_continuous(column):
         return f"{subject} is continuous, but a label needs 2 to {most} {plural} that repeat."
     if column.has_more_values_than(most):
         count = column.cells.nunique()
@@ -100,13 +101,16 @@ def _discriminant_loss(X: Array, y: Array) -> float:
 
 def usable_features(table: Table, label: Column, rows: Array) -> list[Column]:
     """The columns of numbers that vary over `rows` and are no id."""
+    numeric = [column for column in table.columns.values() if column is not label and column.is_numeric]
+    ids = [column for column in numeric if not table.label and column.is_id]
+    if named := [column.name for column in ids if not column.unnamed]:
+        note(f"Not learning from {listing(named)}: an id or a row number, it seems. --features can name it.")
     usable = []
-    for column in table.columns.values():
-        if column is not label and column.is_numeric and (table.label or not column.is_id):
-            values = column.values[rows]
-            values = values[np.isfinite(values)]
-            if len(values) and values.min() < values.max():
-                usable.append(column)
+    for column in numeric:
+        values = column.values[rows]
+        values = values[np.isfinite(values)]
+        if column not in ids and len(values) and values.min() < values.max():
+            usable.append(column)
     if not usable:
         raise InputError(
             f"{table.name} has no column of numbers to learn from, other than ids, row numbers and constants."

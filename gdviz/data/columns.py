@@ -1,6 +1,7 @@
 """One column, read as numbers or as labels."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,8 +15,8 @@ from gdviz.errors import InputError, quoted
 from gdviz.report import note
 
 _GLANCE = 2_000  # rows enough to tell what kind of column this is
-_ID = re.compile(r"(^|[\W_])(?i:id|uuid|row ?names?|unnamed: \d+)$|[a-z](Id|ID)$|^(?i:id)[\W_]|(ID|番号)$")
-_COUNTER = re.compile(r"(^|[\W_])(index|idx|row|no|nr|num|number|key)\.?$|^#$|id$", re.IGNORECASE)
+_ID = re.compile(r"(^|[\W_])(?i:id|uuid|row ?names?|unnamed: \d+)$|[^A-Z](Id|ID)$|^(?i:id)[\W_]|番号$")
+_COUNTER = re.compile(r"(^|[\W_])(index|idx|row|no|nr|num|number|key)\.?$|^#$", re.IGNORECASE)
 
 
 def _essence(name: str) -> str:
@@ -69,12 +70,16 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Mostly numbers; a stray word is then a fault to name, and no reason to pass the column over."""
+        """Numbers, perhaps with a stray word, which is then a fault to name and no reason to pass the column over.
+
+        Levels such as 1, 2, 3+, and codes with many different words among them, are text.
+        """
         if not self.is_text:
             return bool(self.cells.notna().any())
-        filled = self.cells.dropna()
-        seen = list(map(str, filled.iloc[:: len(filled) // 200 + 1]))
-        return sum(map(is_number, seen)) > 0.6 * sum(not is_gap(cell) for cell in seen)
+        seen = Counter(cell for cell in map(str, self.cells.dropna().iloc[:_GLANCE]) if not is_gap(cell))
+        words = [count for cell, count in seen.items() if not is_number(cell)]
+        coded = sum(words) > 2 and (len(seen) <= 12 or len(words) > 5)
+        return sum(words) < 0.4 * seen.total() and not coded
 
     @cached_property
     def _parsed(self) -> tuple[Array, Array]:
@@ -158,21 +163,22 @@ class Column:
 
     @cached_property
     def is_id(self) -> bool:
-        """Named as an id, or numbering the rows."""
-        if (self.unnamed and self.position == 0) or _ID.search(self.name):
-            return True
+        """Named as an id, or numbering the rows. Measurements with fractions never are."""
+        named = (self.unnamed and self.position == 0) or bool(_ID.search(self.name))
         if not self.is_numeric:
-            return False
+            return named
         glance = self.values[:_GLANCE]
         if (glance != np.floor(glance))[np.isfinite(glance)].any():
             return False
-        if len(values := self.values[np.isfinite(self.values)]) < 4:
-            return False
+        if named or len(values := self.values[np.isfinite(self.values)]) < 4:
+            return named
         rising = np.diff(values) > 0
         distinct = len(values) if rising.all() else len(pd.unique(values))
         if _COUNTER.search(self.name) and distinct > len(values) / 3:
             return True
-        consecutive = np.ptp(values) == distinct - 1 and (rising.all() or distinct >= 30)
+        # In a small table with a name on it, 1, 2, 3, … is as likely to be hours of study.
+        telling = distinct >= 20 or self.name.isdecimal()
+        consecutive = telling and np.ptp(values) == distinct - 1 and (rising.all() or distinct >= 30)
         # Sparse ids come first, and either rise or are packed too closely to be all different by chance.
         keyed = self.position == 0 and distinct >= 30 and (rising.all() or np.ptp(values) < distinct**2 / 10)
-        return distinct == len(values) and bool(consecutive or keyed)
+        return distinct == len(values) and bool(consecutive or keyed or self.name.lower().endswith("id"))

@@ -15,7 +15,7 @@ from gdviz.data.source import Source
 from gdviz.errors import InputError, quoted
 from gdviz.report import note
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp932", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
 _HEAD_CHARACTERS = 1 << 16
 _QUICK_GAPS = ["", "NA", "NaN", "nan", "?"]  # rarer spellings are found later, cell by cell
 
@@ -48,7 +48,7 @@ def _head(source: Source, encoding: str) -> list[str]:
     with io.TextIOWrapper(source.open(), encoding) as text:
         head = (text.read(_HEAD_CHARACTERS) + text.readline(1 << 24)).removeprefix("\ufeff")
     if re.search(r"[\x00-\x08\x0e-\x19]", head):
-        raise no_table(source.name, "it holds binary data")
+        raise no_table(source.name, "it holds binary data, or text that needs --encoding")
     if re.match(r'\s*(<[!?a-zA-Z]\w+[ >]|\[?\s*\{\s*"|\[\s*\[|%PDF)', head):
         raise no_table(source.name, "it looks like JSON, HTML or PDF")
     if not head.strip(' \t\n,;|"'):

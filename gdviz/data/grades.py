@@ -76,6 +76,10 @@ def grades_of(
     if fault := fault_as_label(column, limits.GRADES, "grades"):
         raise InputError(f"{fault} {advice}")
     known = column.labels
+    if order is None and getattr(column.cells.dtype, "ordered", False):
+        order = tuple(map(str, column.cells.cat.categories))
+    elif order is None and [str(name).lower() for name in known.names] == ["false", "true"]:
+        order = tuple(known.names)
     if order is None:
         if any(isinstance(name, str) for name in known.names):
             if column.is_numeric:
@@ -123,6 +127,7 @@ def _columns(table: Table, label: str | None, prediction: str | None) -> tuple[C
         truth, score = (truth, None) if not prediction else (None, score) if not label else (truth, score)
     if truth is None:
         grades = [c for c in label_candidates(table, limits.GRADES) if c is not score and not c.is_id]
+        grades.sort(key=lambda column: not column.is_numeric)
         scores = [score] if score else score_candidates(table)
         if not grades and len(scores) > 1:
             raise InputError(
@@ -160,7 +165,7 @@ def predictions_of(
     table: Table, label: str | None, prediction: str | None, order: tuple[str, ...] | None
 ) -> Predictions:
     truth, score = _columns(table, label, prediction)
-    swapped = is_continuous(truth, limits.GRADES) and not fault_as_label(score, limits.GRADES, "grades")
+    swapped = is_continuous(truth) and not fault_as_label(score, limits.GRADES, "grades")
     stored = None if order else _stored_order(table, truth)
     advice = "The label and the score look swapped." if swapped else "Choose another column with --label."
     grades = grades_of(truth, stored[0] if stored else order, advice)

@@ -119,13 +119,17 @@ def _tidied(cells: pd.Series) -> pd.Series:
     return text.where(cells.notna() & (text != ""))
 
 
+def _frame_of(X: Any) -> pd.DataFrame:
+    """Rows of features; those with no names are called x1, x2, …"""
+    if isinstance(X, pd.DataFrame | pd.Series):
+        return pd.DataFrame(X).reset_index(drop=True).rename(columns=str)
+    return pd.DataFrame(np.asarray(X)).rename(columns=lambda i: f"x{i + 1}")
+
+
 def _from_pair(X: Any, y: Any) -> Table:
     try:
-        if isinstance(X, pd.DataFrame | pd.Series):
-            frame = pd.DataFrame(X).reset_index(drop=True).rename(columns=str)
-        else:
-            frame = pd.DataFrame(np.asarray(X)).rename(columns=lambda i: f"x{i + 1}")
-        labels = y.reset_index(drop=True) if isinstance(y, pd.Series) else pd.Series(np.asarray(y).squeeze())
+        frame = _frame_of(X)
+        labels = pd.Series(y if isinstance(y, pd.Series | pd.Categorical) else np.squeeze(y)).reset_index(drop=True)
     except (TypeError, ValueError):
         raise InputError("In (X, y), X must be rows by features and y must hold one label a row.") from None
     if len(labels) != len(frame):
@@ -177,7 +181,9 @@ def table_of(data: Any, encoding: str | None = None) -> Table:
         return _from_pair(*data)
     if isinstance(data, pd.DataFrame | Mapping):
         return _table("the table", Reading(pd.DataFrame(data)))
-    raise InputError(f"data must be a name, a path, a DataFrame or a pair (X, y), not a {type(data).__name__}.")
+    if isinstance(data, np.ndarray | pd.Series) and data.ndim in (1, 2):
+        return _table("the array", Reading(_frame_of(data)))
+    raise InputError(f"A table must be a name, a path, a DataFrame or a pair (X, y), not a {type(data).__name__}.")
 
 
 def load(data: Any, encoding: str | None = None) -> pd.DataFrame:

@@ -27,7 +27,7 @@ class Cut:
         """
         need = budget / size * (1 - 0.04 * min(tries, 8))
         if self.coarseness < _COARSEST:
-            one_is_enough = self.coarseness == 0 and need > _PER_COARSENESS
+            one_is_enough = self.coarseness == 0 and (need > _PER_COARSENESS or self.frames == 1)
             cut = replace(self, coarseness=1 if one_is_enough else _COARSEST)
             if need > _PER_COARSENESS**4:  # colours alone may do it
                 return cut

@@ -20,7 +20,9 @@ def check_destination(path: Path, inputs: Iterable[Path | None] = ()) -> None:
         if path.is_dir():
             raise InputError(f"Cannot write {quoted(path)}: it is a folder. Name a file.")
         if path.exists() and any(source and source.exists() and path.samefile(source) for source in inputs):
-            raise InputError(f"{quoted(path)} is an input, and gdviz never writes over one. Choose another name.")
+            raise InputError(
+                f"{quoted(path)} is a table of this run, and gdviz never writes over one. Choose another name."
+            )
         folder = next(parent for parent in path.resolve().parents if parent.exists())
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from gdviz.errors import plural
 from gdviz.export.files import check_destination, staged
 from gdviz.export.job import Sheet
 from gdviz.report import note
@@ -40,7 +41,7 @@ def write_sheet(path: Path, sheet: Sheet, name: str) -> int:
             writer.writerow(map(safe, row))
             count += 1
     if guarded:
-        note(f"In {name}, {guarded:,} cells that a spreadsheet would run as formulas start with ' so they stay text.")
+        note(f"In {name}, a leading ' keeps {plural(guarded, 'cell')} from running as formulas in a spreadsheet.")
     return count
 
 

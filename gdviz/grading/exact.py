@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted
-from gdviz.grading.kappa import positions, weights_for
+from gdviz.grading.kappa import order_of, positions, weights_for
 from gdviz.options import limits
 from gdviz.report import note
 
@@ -119,7 +119,7 @@ def fault_in_scores(y: Array, scores: Array) -> str | None:
 def optimal_thresholds(y_true: Any, y_pred: Any, labels: Any = None, sample_weight: Any = None) -> Thresholds:
     """The thresholds on the scores `y_pred` that give the best QWK against the grades `y_true`."""
     scores = finite_scores(y_pred).ravel()
-    grades, y = positions(y_true, labels)
+    grades, y = positions(y_true, order_of(y_true, labels))
     if len(y) != len(scores) or not len(y):
         raise InputError(f"y_true has {len(y):,} grades and y_pred {len(scores):,} scores. Give one of each a row.")
     limits.within(len(grades), limits.GRADES, "grades", "Is y_true continuous, or swapped with y_pred?")

@@ -8,6 +8,12 @@ from gdviz.arrays import Array
 from gdviz.errors import InputError, listing, quoted
 
 
+def order_of(values: Any, labels: Any) -> Any:
+    """The labels that were given, or else those of an ordered pandas Categorical."""
+    kind: Any = getattr(values, "dtype", None)
+    return kind.categories if labels is None and getattr(kind, "ordered", False) else labels
+
+
 def positions(values: Any, labels: Any = None) -> tuple[Array, Array]:
     """The grades in order, and each value's position among them."""
     values = np.ravel(values)
@@ -66,7 +72,7 @@ def qwk(y_true: Any, y_pred: Any, labels: Any = None, sample_weight: Any = None)
 
     Distance is by position among `labels`, which by default are the grades that occur.
     """
-    true, predicted = np.ravel(y_true), np.ravel(y_pred)
+    true, predicted, labels = np.ravel(y_true), np.ravel(y_pred), order_of(y_true, labels)
     if len(true) != len(predicted) or not len(true):
         raise InputError(f"y_true has {len(true):,} grades and y_pred {len(predicted):,}. Give one of each a row.")
     grades, codes = positions(np.concatenate([true, predicted]), labels)

@@ -50,6 +50,13 @@ def command(kind: type[Settings]) -> Callable[[Callable[..., T]], Callable[..., 
     return decorate
 
 
+def _key(part: Any) -> Hashable:
+    """Plain values stand for themselves, and anything that could be changed in place goes by its identity."""
+    if isinstance(part, tuple):
+        return tuple(map(_key, part))
+    return part if isinstance(part, str | float | int) else ("object", id(part))
+
+
 class Memo:
     """The latest results, so that a scene that is steered or restyled computes only what changed."""
 
@@ -57,7 +64,7 @@ class Memo:
         self._results: dict[Hashable, tuple[Any, Any]] = {}
 
     def __call__(self, make: Callable[[], T], *depends_on: Any) -> T:
-        key = tuple(part if isinstance(part, str | float | int | tuple) else id(part) for part in depends_on)
+        key = _key(depends_on)
         # The parts are kept too, so that no other object can take one's id.
         self._results[key] = self._results.pop(key) if key in self._results else (make(), depends_on)
         if len(self._results) > _REMEMBERED:

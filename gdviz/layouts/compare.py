@@ -56,16 +56,13 @@ class _Picture:
     def _draw_heading(self, page: Page, box: Box, which: int) -> None:
         race, say = self.race, page.say
         run, at, recipe = race.runs[which], race.at[which], race.recipes[which]
-        held_out = self.problem.dataset.test is not None
         setup = [batch_phrase(recipe, race.rows, say), rate_phrase(recipe, say)]
         setup = [part for part in setup if part.replace(" = ", "=") not in self.names[which]] or [""]
         draw_heading(
             page,
             box,
             run_entries(page, self.names)[which],
-            Value.of(
-                say("held out") if held_out else say("accuracy"), list(map(percent, run.metrics(at, held_out).accuracy))
-            ),
+            Value.of(say("accuracy"), list(map(percent, run.metrics(at).accuracy))),
             [" · ".join(setup), " · ".join(setup).replace(" = ", "="), setup[-1]],
             Value.of(say("step"), [str(step) for step in run.steps[at]]),
         )

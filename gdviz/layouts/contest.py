@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gdviz.arrays import Array
-from gdviz.errors import InputError
+from gdviz.errors import InputError, plural
 from gdviz.export.job import Sheet
 from gdviz.grading.searches import Search, Trial
 from gdviz.grading.validation import held_out_qwk
@@ -143,7 +143,7 @@ class Contest:
             for name, search, run in zip(self.names(say), self.searches, self.runs)
             if search.name != "exact"
         ]
-        scores += [(f"{regression}{name}, {len(run):,} trials", run[-1].best_qwk) for name, run in searched]
+        scores += [(f"{regression}{name}, {plural(len(run), 'trial')}", run[-1].best_qwk) for name, run in searched]
         scores += [("your thresholds", self.by_hand(self.own).qwk)] if self.own is not None else []
         scores += [(f"{regression}exact optimum", standards.best.qwk), ("  the same on held-out rows", self.held_out)]
         lines = [

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Generic
 
 from gdviz.arrays import Array
@@ -40,7 +40,7 @@ class Course(Generic[R]):
             thinning = Thinning.suited(cost, settings.frames, recipe.steps_per_epoch(rows) if epochs else longest)
             descent = Descent(self.objective, recipe, self.start, count, settings.shuffle, settings.seed)
             identity = (str(recipe), recipe.lr, recipe.batch(rows), 0 if recipe.built_in else id(recipe.optimizer))
-            key = (identity, tuple(self.start), count, settings.shuffle, settings.seed, thinning)
+            key = (identity, tuple(self.start), count, settings.shuffle, settings.seed, astuple(thinning))
             return memo(lambda: self.as_run(trace(descent, self.judge, thinning)), "run", self.judge, key)
 
         runs = list(map(run_of, recipes, steps))

@@ -143,7 +143,9 @@ def ordinal(settings: OrdinalSettings, data: Any = "diamonds") -> OrdinalResult:
     written = write_tables({path: tables[name] for name, path in paths.items()}, inputs)
 
     memo = Memo()
-    scene = Scene.scripted(lambda now: search_script(standards, memo, now, inputs, multiclass), settings)
+    scene = Scene.scripted(
+        lambda now: search_script(standards, memo, now, [*inputs, *paths.values()], multiclass), settings
+    )
     scene.files += written
     held_out = scene.summary["best"]["held_out_qwk"]
     return OrdinalResult(

@@ -50,7 +50,11 @@ def replay(settings: ReplaySettings, data: Any, steps: Iterable[Any]) -> Scene:
     It is read once. By default the features are those that the model names, or else every column of numbers.
     """
     table = table_of(data, settings.encoding)
-    remaining = iter(steps) if isinstance(steps, Iterable) else iter(())
+    if not isinstance(steps, Iterable):
+        raise InputError(
+            f"steps must be a list or a generator with an item for each step, not a {type(steps).__name__}."
+        )
+    remaining = iter(steps)
     if (first := next(remaining, None)) is None:
         raise InputError("steps is empty. Yield (w, b), or the model, after each step of training.")
     features = settings.features or tuple(getattr(first, "feature_names_in_", ["all"]))

@@ -45,7 +45,7 @@ class Solo:
         if run.diverged_at is not None:
             return say("{title}: the run diverges at step {n}.", title=title, n=run.diverged_at)
         return say(
-            "{title}: over {n} steps the loss goes from {first} to {last}, ending at {accuracy} accuracy.",
+            "{title}: by step {n} the loss goes from {first} to {last}, ending at {accuracy} accuracy.",
             title=title,
             n=int(run.steps[-1]),
             first=significant(run.losses[0]),
@@ -115,7 +115,7 @@ class Solo:
                 Legend(page, marks, beside_key, 2).draw(foot)
         elif Legend(page, entries + marks, box.width, 1 + roomy).whole:
             entries += marks
-        legend = Legend(page, entries, box.width, 4 if roomy else 1 + (view.classes > 4))
+        legend = Legend(page, entries, box.width, 5 if roomy else 2 + (box.height > 300))
         if legend.lines:
             box, foot = box.split_bottom(legend.height, 6 if roomy else 2)
             legend.draw(foot)

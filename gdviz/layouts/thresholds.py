@@ -11,7 +11,7 @@ import pandas as pd
 from gdviz.data.builtin import DIAMOND_SCORES
 from gdviz.data.grades import predictions_of, score_candidates
 from gdviz.data.table import Table, table_of
-from gdviz.errors import InputError, listing, quoted
+from gdviz.errors import InputError, listing, plural, quoted
 from gdviz.export.files import check_destination
 from gdviz.export.sheets import write_tables
 from gdviz.grading.exact import graded
@@ -86,7 +86,10 @@ def search_script(
 
 def _scores_table(data: Any, encoding: str | None) -> Table:
     if isinstance(data, tuple | list) and len(data) == 2:
-        truth, scores = (np.ravel(part) for part in data)
+        truth, scores = (
+            part.array if isinstance(part, pd.Series) else part if isinstance(part, pd.Categorical) else np.ravel(part)
+            for part in data
+        )
         if len(truth) != len(scores):
             raise InputError(
                 f"y_true has {len(truth):,} grades and y_pred {len(scores):,} scores. Give one of each a row."
@@ -117,7 +120,7 @@ def _graded(new: Table, standards: Standards) -> pd.DataFrame:
     scores = candidates[0].numbers()
     known = np.isfinite(scores)
     if not known.all():
-        note(f"{(~known).sum():,} rows of {new.name} have no finite score, so their grade is left empty.")
+        note(f"The grade is left empty in {plural((~known).sum(), 'row')} of {new.name} with no finite score.")
     if known.any():
         standards.note_shift(scores[known], new.name)
     grades = np.array(predictions.spelled(), dtype=object)[graded(scores, standards.best.thresholds)]
@@ -146,6 +149,8 @@ def thresholds(settings: ThresholdsSettings, data: Any = "diamonds") -> Scene:
         path = Path(settings.out_dir) / f"{stem.name}_graded.csv"
         check_destination(path, inputs)
         tables[path] = _graded(new, _standards(table, memo, settings))
-    scene = Scene.scripted(lambda now: search_script(_standards(table, memo, now), memo, now, inputs), settings)
+    scene = Scene.scripted(
+        lambda now: search_script(_standards(table, memo, now), memo, now, [*inputs, *tables]), settings
+    )
     scene.files += write_tables(tables, inputs)
     return scene

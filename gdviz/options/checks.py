@@ -79,6 +79,12 @@ def several(value: Any) -> tuple[Any, ...]:
     return (value,) if single else tuple(value)
 
 
+def one_optimizer(value: Any) -> Any:
+    if len(given := value if isinstance(value, list | tuple) else [value]) != 1:
+        raise ValueError("given once here (`compare` takes several)")
+    return given[0]
+
+
 def names(value: Any) -> tuple[str, ...]:
     """`a,b`, a list, or a mapping from names to captions. A name with a comma goes in double quotes."""
     import csv
@@ -135,6 +141,8 @@ def theme(value: Any) -> Any:
 def held_out(value: Any) -> Any:
     """A share of the rows, or a table."""
     share = _finite(value) if isinstance(value, str | int | float) else math.nan
+    if isinstance(value, str) and value.endswith("%"):
+        share = _finite(value[:-1]) / 100
     if math.isnan(share):
         return value
     if not 0 < share < 1:

@@ -141,7 +141,7 @@ _OPTIMIZERS = (
 
 @dataclass(frozen=True)
 class BoundarySettings(Training):
-    optimizer: Any = option("minibatch", checks.as_given, _RECIPE, _OPTIMIZERS)
+    optimizer: Any = option("minibatch", checks.one_optimizer, _RECIPE, _OPTIMIZERS, repeat=True)
 
 
 @dataclass(frozen=True)

@@ -35,13 +35,16 @@ def draw_heading(
 ) -> None:
     """The name and `score` on one line; if the box has a second, the first of `details` that fits and `count`."""
     style = page.coloured(entry.colour or page.theme.ink, bold=True)._replace(size=17 if box.width > 230 else 15)
-    style = style._replace(bold=page.width(entry.name, style) <= box.width - 19)
+    bold = page.digits._replace(bold=True)
+    # The name gives up its weight if that lets it stand whole, or beside the score.
+    rooms = (box.width - 19, box.width - 19 - 6 - page.width(score.widest, bold))
+    thin, thick = (page.width(entry.name, style._replace(bold=weight)) for weight in (False, True))
+    style = style._replace(bold=not any(thin <= room < thick for room in rooms) and thick <= rooms[0])
     y = box.top + 10
     name = page.fit(entry.name, style, box.width - 19)
     page.marks([(box.left + 6, y)], entry.mark)
     page.text(box.left + 19, y, name, style)
-    bold = page.digits._replace(bold=True)
-    scored = _draw_value(page, box, y, 19 + page.width(name, style) + 8, score, bold)
+    scored = _draw_value(page, box, y, 19 + page.width(name, style) + 6, score, bold)
     if box.height >= 2 * LINE:
         detail = page.first_fitting(
             details, page.small, box.width - (not scored) * (page.width(score.widest, bold) + 8)

@@ -27,7 +27,7 @@ class Legend:
 
     def __init__(self, page: Page, entries: Sequence[Entry], width: float, most_lines: int = 1) -> None:
         self._page = page
-        for room in (width - _MARK_ROOM, 260, 200, 160, 130, 105, 85):
+        for room in (width - _MARK_ROOM, 260, 200, 160, 130, 105, 85, 68):
             names = page.fit_all([entry.name for entry in entries], page.small, min(room, width - _MARK_ROOM))
             self._placed = self._flow([entry._replace(name=name) for entry, name in zip(entries, names)], width)
             self.whole = self.lines <= most_lines and names == [entry.name for entry in entries]

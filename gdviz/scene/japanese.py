@@ -68,7 +68,7 @@ _TRAINING = {
     "Probability": "確率",
     "Probability of {name}": "{name}である確率",
     "{title}: the run diverges at step {n}.": "{title}。{n}ステップ目で発散する。",
-    "{title}: over {n} steps the loss goes from {first} to {last}, ending at {accuracy} accuracy.": (
+    "{title}: by step {n} the loss goes from {first} to {last}, ending at {accuracy} accuracy.": (
         "{title}。{n}ステップで損失は{first}から{last}になり、正解率は{accuracy}。"
     ),
     "{title}. Final loss: {ends}.": "{title}。最終的な損失は {ends}。",

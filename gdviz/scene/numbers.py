@@ -33,19 +33,20 @@ def percent(share: float) -> str:
     return "100%" if share > 1 - 1e-12 else f"{min(share, 0.999):.1%}"
 
 
-def brief(value: float) -> str:
+def brief(value: float, digits: int = 4) -> str:
     """A setting, with no more digits than it has."""
-    return f"{value:.4g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", MINUS)
+    return f"{value:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", MINUS)
 
 
 def tick_labels(values: Sequence[float]) -> list[str]:
     """The shortest labels that are exact for evenly spaced ticks."""
     largest = max(map(abs, values), default=0)
-    if largest >= 1e12 or 0 < largest < 1e-4:
-        return [brief(value if abs(value) > largest * 1e-9 else 0) for value in values]
-    for unit, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if largest >= max(unit, 1e4) and all(abs(v * 10 / unit - round(v * 10 / unit)) < 1e-6 for v in values):
-            return [brief(value / unit) + suffix if value else "0" for value in values]
     step = abs(values[1] - values[0]) if len(values) > 1 else largest or 1
-    decimals = next((d for d in range(12) if all(abs(v - round(v, d)) < step * 1e-4 for v in values)), 12)
+    if largest >= 1e12 or 0 < largest < 1e-4:
+        digits = max(4, math.ceil(math.log10(largest / step)) + 2)
+        return [brief(value if abs(value) > step * 1e-6 else 0, digits) for value in values]
+    for unit, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if max(unit, 1e4) <= largest < 1000 * unit and step >= unit / 10:
+            return [brief(value / unit) + suffix if value else "0" for value in values]
+    decimals = next((d for d in range(15) if all(abs(v - round(v, d)) < step * 1e-3 for v in values)), 15)
     return [fixed(value, decimals) for value in values]

@@ -1,5 +1,6 @@
 """The figure that a scene is laid out on. As a pen, it keeps what it draws as stock artists."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -26,6 +27,12 @@ Pointer = Callable[[str, float, float, int], bool | dict[str, Any]]
 LINE = 22  # from one line of small text to the next
 
 
+def _inches(pixels: int, dpi: float) -> float:
+    """Never a hair too few, which would lose a row of pixels."""
+    inches = pixels / dpi
+    return inches if inches * dpi >= pixels else math.nextafter(inches, math.inf)
+
+
 class ThemedFigure(Figure):
     """Fonts and tick labels read matplotlib's settings when they are drawn, so drawing enters the theme."""
 
@@ -40,8 +47,7 @@ class Page:
     def __init__(self, pixels: tuple[int, int], scale: float, theme: Theme, say: Words) -> None:
         self.theme, self.say, self.scale = theme, say, scale
         self.dpi = 72 * scale  # so that a point is a layout pixel
-        # The hair more keeps rounding from losing a row of pixels.
-        self.figure = ThemedFigure([(side + 1e-6) / self.dpi for side in pixels], self.dpi)  # type: ignore[arg-type]
+        self.figure = ThemedFigure((_inches(pixels[0], self.dpi), _inches(pixels[1], self.dpi)), self.dpi)
         self.figure.theme = theme
         FigureCanvasAgg(self.figure)
         self.box = Box(0, 0, pixels[0] / scale, pixels[1] / scale)

@@ -8,7 +8,7 @@ import numpy as np
 from gdviz.arrays import Array
 from gdviz.errors import InputError
 from gdviz.solver.metrics import Metrics, log_probabilities, measure, with_rival
-from gdviz.solver.terms import Terms
+from gdviz.solver.terms import Terms, center_and_spread
 
 _SCORES_AT_ONCE = 100_000  # stays in the processor's cache
 _ASIDE_LENGTH = 2.0  # sure enough of its wrong answer that every confidence band shows
@@ -122,12 +122,14 @@ class Logistic:
         from scipy.optimize import minimize
 
         # The search runs in coordinates where the terms are uncorrelated, or raw units would stall it.
-        scale = np.sqrt((self.design**2).mean(axis=0)) + 1e-300
-        scaled = self.design / scale
-        curvature = scaled.T @ scaled / self.rows + np.diag(self.l2 * self.is_weight[: len(scale)] / scale**2)
-        variance, axes = np.linalg.eigh(curvature)
+        center, spread = center_and_spread(self.design)
+        center[-1] = 0  # the bias's column of ones stays as it is, and takes up the others' centres
+        standard = np.diag(1 / spread)
+        standard[:, -1] -= center / spread
+        scaled, penalty = (self.design - center) / spread, self.l2 * self.is_weight[: len(spread)] / spread**2
+        variance, axes = np.linalg.eigh(scaled.T @ scaled / self.rows + np.diag(penalty))
         useful = variance > 1e-13 * variance[-1]
-        basis = (axes[:, useful] / np.sqrt(variance[useful])).T / scale
+        basis = (axes[:, useful] / np.sqrt(variance[useful])).T @ standard
         everyone = np.arange(self.rows)
 
         def params_at(point: Array) -> Array:

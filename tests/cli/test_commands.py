@@ -60,6 +60,7 @@ def test_json_from_standard_input_equals_pythons_summary(iris):
         ("boundary --steps 10000000 -o a.avi", '".gif"'),
         ("boundary --steps 10000000 -o t.csv/a.gif", "Cannot write"),
         ("boundary t.csv -o ./t.csv", "never writes over"),
+        ("boundary --optimizer gd --optimizer adam", "`compare` takes several"),
         ("boundary --size 4097", "limit of 4,096"),
         ("boundary --frames many", "--frames must be"),
         ("boundary --stepz 3", "--steps"),
@@ -112,6 +113,13 @@ def test_a_printed_command_gives_back_its_settings():
     assert dataclasses.asdict(CompareSettings().changed(keywords_of(flags, CompareSettings))) == dataclasses.asdict(
         settings
     )
+
+
+def test_a_list_given_twice_goes_on():
+    result = gdviz_command(
+        "boundary", "--features", "Sepal.Width", "--features", "Petal.Width", "--json", "-o", "a.csv"
+    )
+    assert strict_json(result.stdout)["features"] == ["Sepal.Width", "Petal.Width"]
 
 
 def test_markdown_keeps_text_as_text():

@@ -129,3 +129,26 @@ def test_bad_tables_name_their_cause(iris, change, settings, message):
     with pytest.raises(gdviz.InputError, match=message):
         chosen(change(iris), **settings)
     assert list(Path().iterdir()) == [Path("t.csv")]
+
+
+def test_measurements_are_never_ids_whatever_their_names_and_small_counts_are_features(iris):
+    iris.columns = ["SL", "fluid", "ACID", "patient_ID", "Species"]
+    assert len(chosen(iris, features="all").summary["features"]) == 4
+    assert chosen(pd.DataFrame({"hours": range(1, 7), "pass": [0, 0, 0, 1, 1, 1]})).summary["features"] == ["hours"]
+
+
+def test_codes_that_are_mostly_digits_are_text():
+    table = blobs()
+    code = table.label.str[-1].astype(int)
+    ticket = [f"PC {i}" if i % 4 == 0 else str(1000 * c + i) for i, c in enumerate(code)]
+    table = table.assign(ticket=ticket, children=np.array(["0", "1", "3+"])[code].tolist())
+    assert chosen(table, features="all").summary["features"] == ["f0", "f1"]
+
+
+def test_pairs_as_data_and_as_test_and_digit_strings_sort_as_scikit_learn_sorts_them():
+    table = blobs(names=["1", "2", "10"])
+    X, y = table[["f0", "f1"]].to_numpy(), table.label.to_numpy()
+    summary = gdviz.boundary((X, y), test=(X, y), steps=5).rebuild(test=(X.copy(), y)).summary
+    assert summary["classes"] == [1, 10, 2]
+    assert summary["runs"][0]["test_loss"] == pytest.approx(summary["runs"][0]["loss"])
+    assert gdviz.boundary(table, test="20%", steps=1).summary["test_rows"] == 30

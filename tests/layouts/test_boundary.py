@@ -7,7 +7,7 @@ from sklearn.preprocessing import PolynomialFeatures
 import gdviz
 from benchmarks.inputs import blobs
 from gdviz.solver.optimizers import PRESETS
-from tests.support import redrawn, words
+from tests.support import redrawn, texts, words
 
 THEME = gdviz.Theme()
 
@@ -41,11 +41,13 @@ def test_each_place_has_the_tint_of_its_class_and_confidence(classes, degree):
         confidence = 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1)
         return band_colours(classes)[scores.argmax(axis=1), np.searchsorted([0.6, 0.8, 0.95], confidence)]
 
+    labels = texts(scene)
     for k in (2, -1):
         expected, seen = colours_at(places, scene.frames[k]), redrawn(scene, k)[pixels]
         around = [colours_at(places + reach * way, scene.frames[k]) for way in ((1, 1), (1, -1), (-1, 1), (-1, -1))]
         off_edges = (around == expected).all(axis=(0, 2))
         uncovered = (seen[:, None] == band_colours(classes).reshape(-1, 3)).all(axis=2).any(axis=1)  # by a mark
+        uncovered &= [not any(box.grown(5).contains(x, y) for *_, box in labels) for y, x in zip(*pixels)]
         assert (off_edges & uncovered).mean() > 0.75
         assert (seen == expected)[off_edges & uncovered].all()
 

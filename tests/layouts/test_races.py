@@ -29,7 +29,7 @@ def test_runs_share_a_start_and_shuffles_and_each_sees_the_same_data():
 
 
 def test_the_minimum_is_scikit_learns_and_separable_classes_have_none():
-    table = blobs().assign(f0=lambda t: 1e4 * t.f0 + 1e5)
+    table = blobs().assign(f0=lambda t: 1e4 * t.f0 + 1e10)
     X = (table[["f0", "f1"]] - table[["f0", "f1"]].mean()) / table[["f0", "f1"]].std()
     best = LogisticRegression(C=1e12, tol=1e-10, max_iter=5000).fit(X, table.label)
     for standardize in (True, False):

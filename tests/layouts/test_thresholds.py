@@ -121,3 +121,17 @@ def test_bad_input_names_its_cause(columns, settings, message):
     pd.DataFrame(columns).to_csv("t.csv", index=False)
     with pytest.raises(gdviz.InputError, match=message):
         gdviz.thresholds("t.csv", **settings)
+
+
+def test_ordered_categories_and_booleans_need_no_order():
+    grades = pd.Series(pd.Categorical.from_codes(Y, list("edcba"), ordered=True))
+    expected = gdviz.optimal_thresholds(Y, SCORES)
+    assert gdviz.thresholds((grades, SCORES), search="exact").summary["best"]["qwk"] == pytest.approx(expected.qwk)
+    assert gdviz.qwk(grades, gdviz.optimal_thresholds(grades, SCORES).predict(SCORES)) == pytest.approx(expected.qwk)
+    assert gdviz.thresholds((Y > 2, SCORES), search="exact").summary["labels"] == ["False", "True"]
+
+
+def test_a_picture_never_replaces_a_table_of_the_same_run():
+    with pytest.raises(gdviz.InputError, match="never writes over"):
+        gdviz.thresholds((Y, SCORES), search="exact", apply=SCORES, output="output/scores_graded.csv")
+    assert len(pd.read_csv("output/scores_graded.csv")) == len(Y)

@@ -51,7 +51,7 @@ def solved(name):
 @pytest.mark.parametrize("name", SCENES)
 def test_text_fits(name, theme, lang):
     with warnings.catch_warnings():
-        warnings.simplefilter("error", UserWarning)  # a missing glyph is one
+        warnings.filterwarnings("error", "Glyph .* missing")
         faults = {size: text_faults(solved(name).rebuild(size=size, theme=theme, lang=lang)) for size in SIZES}
     assert not {size: found for size, found in faults.items() if found}
 
