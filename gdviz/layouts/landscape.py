@@ -88,7 +88,7 @@ class _Picture:
         box, foot = box.split_bottom(legend.height, 4 if page.compact else 10)
         legend.draw(foot)
         column, readouts = None, self._readouts(page)
-        if box.width >= 640 and box.width > box.height:
+        if box.width >= 640 and box.width > 1.15 * box.height:
             box, column = box.split_right(min(max(340, readouts[0].width()), 0.42 * box.width), 24)
         elif box.height >= 560:
             box, column = box.split_bottom(max(190, 0.3 * box.height), 14)

@@ -140,7 +140,7 @@ class Solo:
     def arrange(self, page: Page, box: Box) -> None:
         readouts = self._readouts(page)
         readout = None
-        if box.height > 1.02 * box.width:  # the side column becomes a strip below
+        if box.height > 0.87 * box.width:  # the side column becomes a strip below
             two_columns = box.width >= 640
             width = min(400, box.width - 290) if two_columns else box.width
             readout = next((one for one in readouts if one.fits(width) and one.height < 0.3 * box.height), None)
@@ -152,7 +152,7 @@ class Solo:
                 self._draw_loss(page, right)
             self._stack(page, strip, readout, loss=not two_columns)
         elif box.width >= 590:
-            widest = min(420, 0.44 * box.width)
+            widest = min(420, 0.48 * box.width)
             readout = next((one for one in readouts if one.fits(widest) and one.height <= box.height), None)
             usual = 328 if box.width > 800 else 240
             box, column = box.split_right(min(widest, max(usual, readout.width() if readout else 0)), 30)

@@ -35,7 +35,8 @@ def draw_matrix(
     width, height = box.width / grades, box.height / grades
     style = page.heading._replace(size=15, bold=page.width(names, page.heading) < width - 6)
     labels = page.fit_all(names, style, max(width - 5, 44))
-    for grade in every(grades, box.width, page.width(labels, style) + 4):
+    needed = page.width(labels, style) + 4
+    for grade in every(grades, box.width, needed if needed <= width else needed + 8):
         half = page.width(labels[grade], style) / 2
         page.text(
             min(box.left + (grade + 0.5) * width, box.right + 12 - half), box.top - 13, labels[grade], style, "center"

@@ -101,7 +101,8 @@ def draw_ridges(
         best, trial = best_at(k), trial_at(k)
         brush.layer(paint_best, best)
         if trial != best:
-            tried = uprights(plot.across(np.array(trial)), box.top, box.bottom)
+            # Many lines of full height would hide the bars, so they shrink to ticks.
+            tried = uprights(plot.across(np.array(trial)), box.bottom - 14 if crowded else box.top, box.bottom)
             brush.line(tried, theme.tint(colour, 0.6), 1, () if crowded else DOTTED, box)
 
     page.animate(paint)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -86,6 +87,22 @@ def test_ctrl_c_leaves_the_old_file_and_no_draft():
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate(timeout=30)[1]
     assert (process.returncode, list(Path().iterdir()), Path("a.gif").read_text()) == (130, [Path("a.gif")], "mine")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_progress_bar():
+    import termios
+
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 100))
+    with subprocess.Popen([sys.executable, "-m", "gdviz", "compare"], stderr=theirs, stdout=subprocess.DEVNULL):
+        os.close(theirs)
+        seen = b""
+        with suppress(OSError):  # the end of a terminal's output
+            while chunk := os.read(ours, 4096):
+                seen += chunk
+    os.close(ours)
+    assert b"Drawing" in seen and b"/200" in seen
 
 
 def test_help_and_import_load_nothing_heavy():
