@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from benchmarks import exports, growth, numerics, window
 from gdviz.report import listening
@@ -18,7 +19,7 @@ from gdviz.scene.theme import Theme
 
 ROOT = Path(__file__).parents[1]
 SECTIONS = [
-    *(exports.against_plain, exports.against_expert, exports.sizes, exports.other_formats, exports.any_animation),
+    *(exports.against_expert, exports.against_plain, exports.sizes, exports.other_formats, exports.any_animation),
     *(window.window, numerics.solver, numerics.optimum),
     *(growth.cold_start, growth.million_rows, growth.tenfold, growth.libraries),
 ]
@@ -38,7 +39,7 @@ def hardware():
 def chart(results, path):
     theme = Theme()
     with styled(theme):
-        figure = Figure((960 / 72, 560 / 72), 72, layout="constrained")
+        figure = Figure((960 / 72, 560 / 72), 72, layout=ConstrainedLayoutEngine(w_pad=0.2, h_pad=0.12))
         peers = {"plain matplotlib": exports.against_plain, "an expert’s script": exports.against_expert}
         for axes, (peer, section) in zip(figure.subplots(1, 2, sharey=True), peers.items()):
             for offset, kind, colour in ((-0.2, "GIF", theme.classes[0]), (0.2, "MP4", theme.classes[1])):

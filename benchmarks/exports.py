@@ -74,7 +74,9 @@ def against_expert():
             # Its MP4 is the same video as ours, held frames included; its GIF is spared them.
             repeats = holds if suffix == ".mp4" and len(pictures) == len(holds) else [1] * len(pictures)
             theirs = (
-                1000 * seconds(partial(peers.expert, scene, Path(f"expert{suffix}"), pictures, repeats)) / len(pictures)
+                1000
+                * seconds(partial(peers.expert, scene, Path(f"expert{suffix}"), pictures, repeats), 2)
+                / len(pictures)
             )
             yield Result(f"{name}, {suffix[1:].upper()}", ours(name, suffix), theirs, "ms", 3)
 

@@ -1,5 +1,6 @@
 """Timing, memory, and the form that results take."""
 
+import gc
 import subprocess
 import sys
 import time
@@ -49,6 +50,7 @@ def seconds(job, repeats=1):
     """The least time of some runs."""
     times = []
     for _ in range(repeats):
+        gc.collect()  # so that no job pays for the garbage of the one before
         start = time.perf_counter()
         job()
         times.append(time.perf_counter() - start)

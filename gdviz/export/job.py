@@ -39,16 +39,16 @@ class Job:
 class Writer(ExitStack):
     """Streams frames into one file. Closing it frees what it holds, finished or not."""
 
-    animated = True  # a still is given only the last frame
+    animated = True  # a still is given no frames, and takes the last when it finishes
 
     def __init__(self, path: Path, job: Job) -> None:
         super().__init__()
         self.path, self.job = path, job
         self.frames = 0
 
-    @abstractmethod
     def add(self, pixels: Pixels, hold: int) -> None:
         """Show `pixels` for `hold` ticks of the frame rate."""
 
+    @abstractmethod
     def finish(self) -> None:
         """Complete the file."""

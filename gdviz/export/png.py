@@ -3,7 +3,6 @@
 from PIL import Image
 
 from gdviz.export.job import Writer
-from gdviz.export.layer import Pixels
 from gdviz.export.palette import Palette, packed
 
 _DECIBELS = {1: 45.0, 2: 36.0}  # by coarseness; at 0 every pixel is exact
@@ -12,7 +11,8 @@ _DECIBELS = {1: 45.0, 2: 36.0}  # by coarseness; at 0 every pixel is exact
 class PngWriter(Writer):
     animated = False
 
-    def add(self, pixels: Pixels, hold: int) -> None:
+    def finish(self) -> None:
+        pixels = self.job.film.pixels(-1)
         if self.job.coarseness:
             palette = Palette([pixels], self.job.reel.colours, _DECIBELS[self.job.coarseness])
             image = Image.fromarray(palette.index(packed(pixels) & 0xFFFFFF).reshape(pixels.shape[:2]))

@@ -52,8 +52,6 @@ def _draw(job: Job, drafts: Sequence[Path], frames: int) -> list[Saved]:
                 for writer in moving:
                     writer.add(pixels, hold)
         for writer in writers:
-            if not writer.animated:
-                writer.add(film.pixels(len(film.holds) - 1), 1)
             writer.finish()
     return [
         {

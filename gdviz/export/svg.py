@@ -3,13 +3,12 @@
 from matplotlib import rc_context
 
 from gdviz.export.job import Writer
-from gdviz.export.layer import Pixels
 
 
 class SvgWriter(Writer):
     animated = False
 
-    def add(self, pixels: Pixels, hold: int) -> None:
+    def finish(self) -> None:
         film, reel = self.job.film, self.job.reel
         # A fixed salt and no date give the same bytes every time.
         with reel.style(), rc_context({"svg.hashsalt": "gdviz"}), film.showing(film.frames[-1]):
