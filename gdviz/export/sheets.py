@@ -53,4 +53,6 @@ def write_tables(tables: Mapping[Path, Any], inputs: Sequence[Path | None]) -> l
         for (path, table), draft in zip(tables.items(), drafts):
             cells = table.astype(object).where(table.notna(), None)
             write_sheet(draft, (list(table.columns), cells.itertuples(index=False)), path.name)
-    return [{"path": str(path), "bytes": path.stat().st_size, "rows": len(t)} for path, t in tables.items()]
+    return [
+        {"path": str(path), "bytes": path.stat().st_size, "frames": 0, "rows": len(t)} for path, t in tables.items()
+    ]

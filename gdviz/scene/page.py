@@ -1,7 +1,7 @@
 """The figure that a scene is laid out on. As a pen, it keeps what it draws as stock artists."""
 
-import math
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -27,10 +27,10 @@ Pointer = Callable[[str, float, float, int], bool | dict[str, Any]]
 LINE = 22  # from one line of small text to the next
 
 
-def _inches(pixels: int, dpi: float) -> float:
-    """Never a hair too few, which would lose a row of pixels."""
-    inches = pixels / dpi
-    return inches if inches * dpi >= pixels else math.nextafter(inches, math.inf)
+def _exact_dpi(dpi: float, pixels: tuple[int, int]) -> float:
+    """Within a hair of `dpi`, such that inches come back as whole pixels; a hair fewer would lose a row."""
+    nearby = (dpi + 1e-10 * nudge for nudge in count())
+    return next(near for near in nearby if all(side / near * near == side for side in pixels))
 
 
 class ThemedFigure(Figure):
@@ -46,8 +46,8 @@ class ThemedFigure(Figure):
 class Page:
     def __init__(self, pixels: tuple[int, int], scale: float, theme: Theme, say: Words) -> None:
         self.theme, self.say, self.scale = theme, say, scale
-        self.dpi = 72 * scale  # so that a point is a layout pixel
-        self.figure = ThemedFigure((_inches(pixels[0], self.dpi), _inches(pixels[1], self.dpi)), self.dpi)
+        self.dpi = _exact_dpi(72 * scale, pixels)  # so that a point is a layout pixel
+        self.figure = ThemedFigure((pixels[0] / self.dpi, pixels[1] / self.dpi), self.dpi)
         self.figure.theme = theme
         FigureCanvasAgg(self.figure)
         self.box = Box(0, 0, pixels[0] / scale, pixels[1] / scale)

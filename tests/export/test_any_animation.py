@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from matplotlib.animation import AbstractMovieWriter, FuncAnimation
+from matplotlib.figure import Figure
 
 import gdviz
 from benchmarks.animations import ANIMATIONS, lines
@@ -68,7 +69,8 @@ def test_the_figure_is_left_as_it_was():
     assert (file["width"], decoded("a.gif")[1]) == (np.round(50 * figure.get_figwidth()), [100] * 3)
 
 
-@pytest.mark.filterwarnings("ignore:Animation was deleted")
 def test_other_animations_are_refused_with_the_way_out():
+    animation = FuncAnimation(Figure(), id, frames=2)
+    animation._draw_was_started = True  # or matplotlib warns when it is collected
     with pytest.raises(gdviz.InputError, match="takes an ArtistAnimation"):
-        gdviz.save(FuncAnimation(lines(1)._fig, print, frames=2), "a.gif")
+        gdviz.save(animation, "a.gif")
