@@ -1,10 +1,16 @@
 import shutil
+import signal
 
 import pytest
 
 import gdviz
 from benchmarks.window import virtual_screen
 from tests.support import require
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and the commands that the tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -68,7 +68,10 @@ def label_of(table: Table, name: str | None, most: int, plural: str = "classes")
     fault = fault_as_label((usual or [last])[-1], most, plural)
     names = listing(column.name for column in candidates)
     way_out = f"Choose the label with --label: it could be {names}." if names else "No other column can be the label."
-    raise InputError(f"{fault or f'Several columns of {table.name} could be the label.'} {way_out}")
+    if fault and (usual or not candidates):
+        raise InputError(f"{fault} {way_out}")
+    aside = f" Not the last one: {fault}" if fault else ""
+    raise InputError(f"Several columns of {table.name} could be the label. {way_out}{aside}")
 
 
 def stratified(y: Array, count: int, seed: int = 0, spare: int = 0) -> Array:
