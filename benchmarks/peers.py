@@ -14,6 +14,7 @@ from matplotlib.animation import ArtistAnimation
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
+from gdviz.arrays import evenly
 from gdviz.export.mp4 import x264_settings
 from gdviz.panels import zones
 from gdviz.scene.page import Page
@@ -154,8 +155,7 @@ def _page_of(scene):
 
 def shown(scene, most):
     """Evenly chosen pictures, where a peer is too slow to draw them all."""
-    count = len(scene.script.clock.readings)
-    return np.linspace(0, count - 1, min(most, count)).round().astype(int).tolist()
+    return evenly(len(scene.script.clock.readings), most).tolist()
 
 
 @contextmanager

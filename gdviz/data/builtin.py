@@ -1,9 +1,10 @@
 """The built-in tables. tables/CREDITS.md says where each comes from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,11 @@ class BuiltIn:
     degree: int = 1
     held_out: Callable[[], pd.DataFrame] | None = None
     order: tuple[str, ...] | None = None
+
+
+def is_built_in(data: object, names: Container[str]) -> bool:
+    """Whether DATA is one of these names, in any letter case. A file of the same name comes first."""
+    return isinstance(data, str) and data.lower() in names and not Path(data).is_file()
 
 
 def _bundled(file: str) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdviz.data.builtin import BUILT_IN, BuiltIn
+from gdviz.data.builtin import BUILT_IN, BuiltIn, is_built_in
 from gdviz.data.cells import is_code, tidy
 from gdviz.data.columns import Column
 from gdviz.data.formats import Reading, no_table, read_parquet, read_text, read_workbook
@@ -171,7 +171,7 @@ def table_of(data: Any, encoding: str | None = None) -> Table:
     """A built-in name, a path, `-`, a DataFrame or a pair (X, y)."""
     if isinstance(data, Table):
         return data
-    if isinstance(data, str) and data.lower() in BUILT_IN and not Path(data).is_file():
+    if is_built_in(data, BUILT_IN):
         data = BUILT_IN[data.lower()]
     if isinstance(data, BuiltIn):
         return _table(data.name, Reading(data.frame()), built_in=data)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gdviz.arrays import evenly
+
 _COARSEST = 2
 _FEWEST_FRAMES = 16
 _NARROWEST = 320
@@ -48,5 +50,5 @@ class Cut:
 
 def thinned(holds: list[int], count: int) -> list[tuple[int, int]]:
     """`count` (frame, hold) pairs with the first frame, the last frame and the running time of `holds`."""
-    kept = np.unique(np.linspace(0, len(holds) - 1, count).round().astype(int))
+    kept = evenly(len(holds), count)
     return list(zip(kept.tolist(), np.add.reduceat(holds, kept).tolist()))

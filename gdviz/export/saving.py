@@ -129,8 +129,9 @@ def save(
     dpi: float | None = None,
 ) -> list[Saved]:
     """Save anyone's ArtistAnimation through the fast exporter, in the formats that the paths' suffixes name."""
+    playback = Playback().changed({"fps": fps, "loop": loop, "max_size": max_size})
     if hasattr(animation, "reel"):
-        return animation.save(*paths, **Playback().changed({"fps": fps, "loop": loop, "max_size": max_size}).given())
+        return animation.save(*paths, **playback.given())
     if not isinstance(animation, ArtistAnimation):
         raise InputError(
             f"gdviz.save takes an ArtistAnimation, not a {type(animation).__name__}."
@@ -138,6 +139,5 @@ def save(
         )
     if not paths or next(iter(animation.new_saved_frame_seq()), None) is None:
         raise InputError("gdviz.save needs an animation with frames, and a path to write.")
-    playback = Playback().changed({"fps": fps, "loop": loop, "max_size": max_size})
     full = checked("dpi", checks.positive, dpi) if dpi else animation._fig.dpi  # type: ignore[attr-defined]
     return write(Reel(lambda scale: Film(animation, full * scale)), paths, playback)

@@ -8,7 +8,7 @@ from typing import Any
 from gdviz.data.table import Table, table_of
 from gdviz.layouts.command import Memo, command
 from gdviz.layouts.decision import draw_decision, mark_entries
-from gdviz.layouts.lineup import batch_phrase, captions, rate_phrase, recipes_of
+from gdviz.layouts.lineup import batch_phrase, captions, rate_phrase, recipes_of, tight
 from gdviz.layouts.problem import Problem, problem_of
 from gdviz.layouts.race import Race
 from gdviz.layouts.runs import Linear
@@ -57,13 +57,13 @@ class _Picture:
         race, say = self.race, page.say
         run, at, recipe = race.runs[which], race.at[which], race.recipes[which]
         setup = [batch_phrase(recipe, race.rows, say), rate_phrase(recipe, say)]
-        setup = [part for part in setup if part.replace(" = ", "=") not in self.names[which]] or [""]
+        setup = [part for part in setup if tight(part) not in self.names[which]] or [""]
         draw_heading(
             page,
             box,
             run_entries(page, self.names)[which],
             Value.of(say("accuracy"), list(map(percent, run.metrics(at).accuracy))),
-            [" · ".join(setup), " · ".join(setup).replace(" = ", "="), setup[-1]],
+            [" · ".join(setup), tight(" · ".join(setup)), setup[-1]],
             Value.of(say("step"), [str(step) for step in run.steps[at]]),
         )
 

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from gdviz.data.builtin import is_built_in
 from gdviz.data.table import Table, table_of
 from gdviz.layouts import surfaces
 from gdviz.layouts.command import Memo, command
 from gdviz.layouts.decision import diverged_phrases
-from gdviz.layouts.lineup import batch_phrase, captions, rate_phrase, recipes_of
+from gdviz.layouts.lineup import batch_phrase, captions, rate_phrase, recipes_of, tight
 from gdviz.layouts.standings import race_alt, race_curves, run_entries
 from gdviz.layouts.steering import dials_of
 from gdviz.options.settings import LandscapeSettings
@@ -71,7 +71,7 @@ class _Picture:
         batches = [batch_phrase(recipe, race.rows, say) for recipe in race.recipes]
         names = []
         for name, run, recipe, batch in zip(self.names, race.runs, race.recipes, batches):
-            parts = [rate_phrase(recipe, say).replace(" = ", "="), batch * (len(set(batches)) > 1)]
+            parts = [tight(rate_phrase(recipe, say)), batch * (len(set(batches)) > 1)]
             parts += diverged_phrases(run, say)[:1] * (run.diverged_at is not None)
             names.append(f"{name} {', '.join(part for part in parts if part not in name)}".strip())
         legend = Legend(page, run_entries(page, names), box.width, 4 if box.height > 400 else 2)
@@ -150,7 +150,7 @@ def landscape(settings: LandscapeSettings, data: Any = None) -> Scene:
     recipes_of(settings.optimizers or _OPTIMIZERS, settings.l2)  # refused before a large table is read
     preset: dict[str, Any] = {}
     source: Table | Function
-    if isinstance(data, str) and data.lower() in FUNCTIONS and not Path(data).is_file():
+    if is_built_in(data, FUNCTIONS):
         source = FUNCTIONS[data.lower()]
     elif callable(data):
         source = function_of(data)

@@ -29,12 +29,17 @@ def rate_phrase(recipe: Recipe, say: Words) -> str:
     return f"η = {brief(recipe.lr)} {schedules[recipe.schedule]}".strip()
 
 
+def tight(phrase: str) -> str:
+    """As it is written in a name, or where room is short."""
+    return phrase.replace(" = ", "=")
+
+
 def captions(recipes: Sequence[Recipe], rows: int, say: Words) -> list[str]:
     """Names that tell the runs apart: namesakes add the settings in which they differ."""
 
     def settings(recipe: Recipe) -> dict[str, str]:
         own = {key: f"{key}={brief(value)}" for key, value in vars(recipe.optimizer).items()} if recipe.built_in else {}
-        return {"lr": rate_phrase(recipe, say).replace(" = ", "="), "batch": batch_phrase(recipe, rows, say)} | own
+        return {"lr": tight(rate_phrase(recipe, say)), "batch": batch_phrase(recipe, rows, say)} | own
 
     names = []
     for recipe in recipes:

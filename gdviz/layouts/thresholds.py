@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdviz.data.builtin import DIAMOND_SCORES
+from gdviz.data.builtin import DIAMOND_SCORES, is_built_in
 from gdviz.data.grades import predictions_of, score_candidates
 from gdviz.data.table import Table, table_of
 from gdviz.errors import InputError, listing, plural, quoted
@@ -95,7 +95,7 @@ def _scores_table(data: Any, encoding: str | None) -> Table:
                 f"y_true has {len(truth):,} grades and y_pred {len(scores):,} scores. Give one of each a row."
             )
         data = {"label": truth, "prediction": scores}
-    elif isinstance(data, str) and data.lower() == "diamonds" and not Path(data).is_file():
+    elif is_built_in(data, ["diamonds"]):
         data = DIAMOND_SCORES
     return table_of(data, encoding)
 

@@ -1,4 +1,4 @@
-"""How a data set of any width is laid on a plane, and what things in it are called."""
+"""How a data set of any width is laid on a plane, and how a picture describes it."""
 
 from functools import cached_property
 
@@ -32,10 +32,9 @@ class View:
         if self.width > 2:
             self._center, self._spread = center_and_spread(dataset.drawn.X)
             self._plane, self.share = principal_plane((dataset.drawn.X - self._center) / self._spread)
-        self.points = self._project(dataset.drawn)
-        self.test_points = self._project(dataset.drawn_test) if dataset.drawn_test else None
         drawn = [rows for rows in (dataset.drawn, dataset.drawn_test) if rows]
         self.all_points = np.concatenate([self._project(rows) for rows in drawn])
+        self.points, self.test_points = np.split(self.all_points, [len(dataset.drawn.y)])
         self.all_classes = np.concatenate([rows.y for rows in drawn])
         self.x, self.y = map(Scale.around, self.all_points.T)
         if self.width == 1:

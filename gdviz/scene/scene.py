@@ -14,6 +14,7 @@ import numpy as np
 from matplotlib.animation import ArtistAnimation
 from matplotlib.figure import Figure
 
+from gdviz.arrays import evenly
 from gdviz.errors import InputError, quoted
 from gdviz.export.film import Film
 from gdviz.export.html import video_element
@@ -42,9 +43,9 @@ def _strict(value: Any) -> Any:
 
 
 def _own_script(values: list[Any], subtitle: str, clock: str | None, look: Look) -> Script:
-    shown = np.unique(np.linspace(0, len(values) - 1, min(len(values), look.frames)).round().astype(int))
+    shown = evenly(len(values), look.frames)
     readings = [f"{index + 1}/{len(values)}" for index in shown]
-    ticking = Clock(clock or Words(look.lang)("frame"), readings, (shown + 1) / len(values))
+    ticking = Clock(clock or Words(look.lang)("frame"), readings, ((shown + 1) / len(values)).tolist())
     alt = ". ".join(filter(None, [look.title, subtitle])) or "Animation"
     return Script("", subtitle.split(" · "), ticking, lambda: [values[i] for i in shown], None, lambda: alt, 560)
 
