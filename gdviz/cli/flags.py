@@ -1,6 +1,5 @@
 """Settings as click options, and keywords back into a command line."""
 
-import shlex
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
@@ -9,6 +8,7 @@ import click
 
 from gdviz.options import checks
 from gdviz.options.settings import Settings, flag_of
+from gdviz.shell import command_text
 
 
 def _joined(context: click.Context, option: click.Parameter, lists: tuple[str, ...]) -> str | None:
@@ -59,4 +59,4 @@ def command_line(words: list[str], kind: type[Settings], keywords: Mapping[str, 
                 value = ("x" if setting.name == "size" else ",").join(parts)
             for text in map(str, value if isinstance(value, tuple) else [value]):
                 words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-    return shlex.join(words)
+    return command_text(words)

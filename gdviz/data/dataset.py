@@ -144,7 +144,7 @@ def _with_test(dataset: Dataset, settings: Classified) -> Dataset:
             raise InputError("There are too few rows to hold any out. Leave out --test.")
         kept = np.delete(np.arange(dataset.rows), held)
         return replace(dataset, train=dataset.train.take(kept), test=dataset.train.take(held))
-    table = table_of(test, settings.encoding)
+    table = table_of(test, settings)
     label = table.column(table.label or dataset.label)
     known = label.labels
     y = known.positions_in(Labels(list(dataset.classes), known.codes))

@@ -20,6 +20,7 @@ from gdviz.data.columns import Column
 from gdviz.data.formats import Reading, no_table, read_parquet, read_text, read_workbook
 from gdviz.data.source import source_of
 from gdviz.errors import InputError, quoted, suggestion
+from gdviz.options.settings import Tabled
 from gdviz.report import note
 
 _DAMAGED = (zipfile.BadZipFile, lzma.LZMAError, zlib.error)
@@ -167,7 +168,7 @@ def _from_file(data: str | os.PathLike[str], encoding: str | None) -> Table:
     return table
 
 
-def table_of(data: Any, encoding: str | None = None) -> Table:
+def table_of(data: Any, settings: Tabled) -> Table:
     """A built-in name, a path, `-`, a DataFrame or a pair (X, y)."""
     if isinstance(data, Table):
         return data
@@ -176,7 +177,7 @@ def table_of(data: Any, encoding: str | None = None) -> Table:
     if isinstance(data, BuiltIn):
         return _table(data.name, Reading(data.frame()), built_in=data)
     if isinstance(data, str | os.PathLike):
-        return _from_file(data, encoding)
+        return _from_file(data, settings.encoding)
     if isinstance(data, tuple | list) and len(data) == 2:
         return _from_pair(*data)
     if isinstance(data, pd.DataFrame | Mapping):
@@ -188,7 +189,7 @@ def table_of(data: Any, encoding: str | None = None) -> Table:
 
 def load(data: Any, encoding: str | None = None) -> pd.DataFrame:
     """Any DATA as a DataFrame: numbers as numbers however they were typed, and ids and names as text."""
-    table = table_of(data, encoding)
+    table = table_of(data, Tabled().changed({"encoding": encoding}))
     columns = {}
     for name, column in table.columns.items():
         cells = column.cells

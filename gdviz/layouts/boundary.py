@@ -60,4 +60,4 @@ def _script(table: Table, memo: Memo, settings: BoundarySettings) -> Script:
 def boundary(settings: BoundarySettings, data: Any = "iris") -> Scene:
     """One optimizer learning a decision boundary. `data` is a name, a path, a DataFrame or a pair (X, y)."""
     Recipe.of(settings.optimizer)  # refused before a large table is read
-    return Scene.scripted(partial(_script, table_of(data, settings.encoding), Memo()), settings)
+    return Scene.scripted(partial(_script, table_of(data, settings), Memo()), settings)

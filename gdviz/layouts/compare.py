@@ -178,4 +178,4 @@ def _script(table: Table, memo: Memo, settings: CompareSettings) -> Script:
 def compare(settings: CompareSettings, data: Any = "penguins") -> Scene:
     """Two to nine optimizers side by side, from the same start and with the same shuffles."""
     _recipes(settings)  # refused before a large table is read
-    return Scene.scripted(partial(_script, table_of(data, settings.encoding), Memo()), settings)
+    return Scene.scripted(partial(_script, table_of(data, settings), Memo()), settings)

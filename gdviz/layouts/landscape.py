@@ -155,7 +155,7 @@ def landscape(settings: LandscapeSettings, data: Any = None) -> Scene:
     elif callable(data):
         source = function_of(data)
     else:
-        source = table_of("penguins" if data is None else data, settings.encoding)
+        source = table_of("penguins" if data is None else data, settings)
         if data is None and not settings.label:
             preset = _OVERLAPPING
             note("With no DATA this is penguins: Adelie and Chinstrap, which overlap, by flipper length and mass.")

@@ -95,8 +95,8 @@ def ordinal(settings: OrdinalSettings, data: Any = "diamonds") -> OrdinalResult:
     """Cross-validate LightGBM as a classifier, as a rounded regression, and with the best thresholds."""
     searches_of(settings)
     require_lightgbm()
-    table = table_of(data, settings.encoding)
-    test = None if settings.test is None else table_of(settings.test, settings.encoding)
+    table = table_of(data, settings)
+    test = None if settings.test is None else table_of(settings.test, settings)
     inputs = [table.path, test.path if test else None]
     names = ["oof", *(_SUBMISSIONS if test else ())]
     paths = {name: Path(settings.out_dir) / f"{name}.csv" for name in names} if settings.out_dir else {}

@@ -49,7 +49,7 @@ def replay(settings: ReplaySettings, data: Any, steps: Iterable[Any]) -> Scene:
 
     It is read once. By default the features are those that the model names, or else every column of numbers.
     """
-    table = table_of(data, settings.encoding)
+    table = table_of(data, settings)
     if not isinstance(steps, Iterable):
         raise InputError(
             f"steps must be a list or a generator with an item for each step, not a {type(steps).__name__}."

@@ -84,7 +84,7 @@ def search_script(
     )
 
 
-def _scores_table(data: Any, encoding: str | None) -> Table:
+def _scores_table(data: Any, settings: ThresholdsSettings) -> Table:
     if isinstance(data, tuple | list) and len(data) == 2:
         truth, scores = (
             part.array if isinstance(part, pd.Series) else part if isinstance(part, pd.Categorical) else np.ravel(part)
@@ -97,7 +97,7 @@ def _scores_table(data: Any, encoding: str | None) -> Table:
         data = {"label": truth, "prediction": scores}
     elif is_built_in(data, ["diamonds"]):
         data = DIAMOND_SCORES
-    return table_of(data, encoding)
+    return table_of(data, settings)
 
 
 def _standards(table: Table, memo: Memo, settings: ThresholdsSettings) -> Standards:
@@ -139,8 +139,8 @@ def _graded(new: Table, standards: Standards) -> pd.DataFrame:
 def thresholds(settings: ThresholdsSettings, data: Any = "diamonds") -> Scene:
     """A search for the thresholds with the best QWK. `data` is a table of predictions or a pair (y_true, y_pred)."""
     searches_of(settings)  # refused before a large table is read
-    table, memo = _scores_table(data, settings.encoding), Memo()
-    new = None if settings.apply is None else table_of(settings.apply, settings.encoding)
+    table, memo = _scores_table(data, settings), Memo()
+    new = None if settings.apply is None else table_of(settings.apply, settings)
     inputs, tables = [table.path, new.path if new else None], {}
     if new and settings.out_dir:
         stem = Path(new.path or "scores")

@@ -82,10 +82,14 @@ class Playback(Settings):
 class Look(Playback):
     size: tuple[int, ...] = option((960,), checks.size, "W|WxH", "Pixels.  [default: 960 wide]")
     frames: int = option(200, checks.whole(2, limits.FRAMES), "N", "The most distinct pictures.")
-    title: str | None = option(None, str, "TEXT", "A title of your own.")
+    title: str | None = option(None, str, "TEXT", 'A title of your own; "" gives none.')
     theme: Any = option("light", checks.theme, "light|dark", "The colours.")
     lang: str = option("en", checks.one_of("en", "ja"), "en|ja", "The language of the picture.")
     panels: tuple[Any, ...] = option((), checks.several, "", "Panels of your own.", python_only=True)
+
+    def title_or(self, usual: str) -> str:
+        """The user's title, even an empty one, or else the scene's usual one."""
+        return usual if self.title is None else self.title
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,7 @@ class Scene:
 
     @property
     def title(self) -> str:
-        return self.settings.title or self.script.title
+        return self.settings.title_or(self.script.title)
 
     @property
     def size(self) -> tuple[int, int]:

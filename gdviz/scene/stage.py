@@ -70,7 +70,7 @@ class Stage:
 
     def _lay_out(self, script: Script, look: Look) -> None:
         page = self.page
-        box = draw_header(page, look.title or script.title, script.subtitle, script.clock)
+        box = draw_header(page, look.title_or(script.title), script.subtitle, script.clock)
         if look.panels:
             columns = min(len(look.panels), _PANELS_ACROSS, max(1, int(box.width // 280)))
             rows = math.ceil(len(look.panels) / columns)
