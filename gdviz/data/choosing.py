@@ -44,11 +44,24 @@ def label_candidates(table: Table, most: int) -> list[Column]:
     return [
         column
         for column in table.columns.values()
-        if not column.has_more_values_than(most)
+        if not column.is_fold
+        and not column.has_more_values_than(most)
         and not fault_as_label(column, most, "classes")
         and len(column.labels.names) < max(3, table.rows)
         and (column.labels.codes >= 0).mean() > 0.5
     ]
+
+
+def rival_labels(table: Table, label: Column, most: int = limits.CLASSES) -> list[Column]:
+    """The other columns that could plausibly be the label, those with the fewest values first.
+
+    A label that the data brings with it, or that has a usual name such as `target`, has no rivals.
+    """
+    if table.label or table.built_in or label.name.casefold() in _USUAL_LABELS:
+        return []
+    rivals = [column for column in label_candidates(table, most) if column is not label and not column.is_id]
+    repeating = [column for column in rivals if len(column.labels.names) <= table.rows / 2]
+    return sorted(repeating, key=lambda column: len(column.labels.names))
 
 
 def label_of(table: Table, name: str | None, most: int, plural: str = "classes") -> Column:
@@ -56,14 +69,17 @@ def label_of(table: Table, name: str | None, most: int, plural: str = "classes")
     if name := name or table.label or (table.built_in.label if table.built_in else None):
         return table.column(name)
     candidates = label_candidates(table, most)
-    last = list(table.columns.values())[-1]
+    columns = list(table.columns.values())
+    last = next((column for column in reversed(columns) if not column.is_fold), columns[-1])
     usual = [column for column in table.columns.values() if column.name.casefold() in _USUAL_LABELS]
     named = [column for column in usual if column in candidates]
     constant = [c for c in usual if not named and not c.has_more_values_than(1) and c.labels.names]
     for choice in (named, [last] * (last in candidates), constant, candidates):
         if len(choice) == 1:
             if not constant or choice is not constant:
-                note(f"The label is column {quoted(choice[0].name)}; --label chooses another.")
+                rivals = listing((column.name for column in rival_labels(table, choice[0], most)), most=4)
+                such_as = f", such as {rivals}" if rivals else ""
+                note(f"The label is column {quoted(choice[0].name)}; --label chooses another{such_as}.")
             return choice[0]
     fault = fault_as_label((usual or [last])[-1], most, plural)
     names = listing(column.name for column in candidates)
@@ -104,7 +120,9 @@ def _discriminant_loss(X: Array, y: Array) -> float:
 
 def usable_features(table: Table, label: Column, rows: Array) -> list[Column]:
     """The columns of numbers that vary over `rows` and are no id."""
-    numeric = [column for column in table.columns.values() if column is not label and column.is_numeric]
+    numeric = [
+        column for column in table.columns.values() if column is not label and column.is_numeric and not column.is_fold
+    ]
     ids = [column for column in numeric if not table.label and column.is_id]
     if named := [column.name for column in ids if not column.unnamed]:
         note(f"Not learning from {listing(named)}: an id or a row number, it seems. --features can name it.")

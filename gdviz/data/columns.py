@@ -64,6 +64,11 @@ class Column:
     def is_text(self) -> bool:
         return not pd.api.types.is_numeric_dtype(self.cells)
 
+    @property
+    def is_fold(self) -> bool:
+        """Named as the folds of a cross-validation, which are neither a label nor a feature."""
+        return self.name.casefold() in ("fold", "kfold")
+
     def place(self, row: int) -> str:
         line = f" (line {self.cells.index[row]:,})" if self.has_lines else ""
         return f"{self.table}, row {row + 1:,}{line}"

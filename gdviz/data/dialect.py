@@ -116,7 +116,7 @@ def _header_at(rows: list[Row], width: int, numeric: list[int], body: list[list[
     return first, _is_numbered_header(rows[first][1], body, numeric)
 
 
-def dialect_of(lines: list[str], separator: str | None = None) -> Dialect:
+def dialect_of(lines: list[str], separator: str | None, column_names: str | None) -> Dialect:
     """Work out a table's layout from its first lines, which must not all be empty."""
     separator = separator or _separator(lines)
     rows = _split(lines, separator)
@@ -129,6 +129,8 @@ def dialect_of(lines: list[str], separator: str | None = None) -> Dialect:
         if sum(map(is_number, values)) > 0.6 * len(values):
             numeric.append(i)
     at, has_header = _header_at(rows, width, numeric, body)
+    if column_names:
+        has_header = column_names == "yes"
     data = [cells for _, cells in rows[at + has_header :]]
     header = None
     if has_header:

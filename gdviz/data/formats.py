@@ -102,12 +102,12 @@ def _ragged(source: Source, line: int, dialect: Dialect) -> InputError:
     )
 
 
-def read_text(source: Source, encoding: str | None, separator: str | None = None) -> Reading:
+def read_text(source: Source, encoding: str | None, column_names: str | None, separator: str | None = None) -> Reading:
     if encoding:
         source.telling_bytes()  # for its check of the size
     codec = encoding or _encoding(source)
     try:
-        dialect = dialect_of(_head(source, codec), separator)
+        dialect = dialect_of(_head(source, codec), separator, column_names)
         frame = _parse(source, codec, dialect, typed=False)
     except LookupError:
         raise InputError(f"There is no encoding {quoted(codec)}. Try utf-8, utf-16, cp932 or cp1252.") from None
@@ -119,7 +119,7 @@ def read_text(source: Source, encoding: str | None, separator: str | None = None
     return Reading(frame, lambda: _parse(source, codec, dialect, typed=True), decimal, bool(dialect.header))
 
 
-def read_workbook(source: Source) -> Reading:
+def read_workbook(source: Source, column_names: str | None) -> Reading:
     """The fullest sheet, passed on as text so that titles and headers are found the same way."""
     from openpyxl import load_workbook
 
@@ -137,7 +137,7 @@ def read_workbook(source: Source) -> Reading:
     if sum(bool(text.strip()) for text in sheets.values()) > 1:
         note(f"Reading the largest sheet of {source.name}, {quoted(title)}.")
     content = sheets[title].encode()
-    return read_text(replace(source, open=lambda: io.BytesIO(content)), "utf_8", ",")
+    return read_text(replace(source, open=lambda: io.BytesIO(content)), "utf_8", column_names, ",")
 
 
 def read_parquet(source: Source) -> Reading:

@@ -141,7 +141,7 @@ def _from_pair(X: Any, y: Any) -> Table:
     return _table("the data", Reading(frame.assign(**{label: labels})), label=label)
 
 
-def _from_file(data: str | os.PathLike[str], encoding: str | None) -> Table:
+def _from_file(data: str | os.PathLike[str], settings: Tabled) -> Table:
     path = None if data == "-" else Path(data).expanduser()
     if path and not path.exists():
         close = suggestion(path.name, [*BUILT_IN, *(file.name for file in path.parent.glob("*"))])
@@ -153,9 +153,9 @@ def _from_file(data: str | os.PathLike[str], encoding: str | None) -> Table:
     try:
         source = source_of(path)
         if source.kind == "text":
-            reading = read_text(source, encoding)
+            reading = read_text(source, settings.encoding, settings.column_names)
         else:
-            reading = read_workbook(source) if source.kind == "xlsx" else read_parquet(source)
+            reading = read_workbook(source, settings.column_names) if source.kind == "xlsx" else read_parquet(source)
     except InputError:
         raise
     except PermissionError:
@@ -177,7 +177,7 @@ def table_of(data: Any, settings: Tabled) -> Table:
     if isinstance(data, BuiltIn):
         return _table(data.name, Reading(data.frame()), built_in=data)
     if isinstance(data, str | os.PathLike):
-        return _from_file(data, settings.encoding)
+        return _from_file(data, settings)
     if isinstance(data, tuple | list) and len(data) == 2:
         return _from_pair(*data)
     if isinstance(data, pd.DataFrame | Mapping):
@@ -187,9 +187,9 @@ def table_of(data: Any, settings: Tabled) -> Table:
     raise InputError(f"A table must be a name, a path, a DataFrame or a pair (X, y), not a {type(data).__name__}.")
 
 
-def load(data: Any, encoding: str | None = None) -> pd.DataFrame:
+def load(data: Any, encoding: str | None = None, column_names: str | bool | None = None) -> pd.DataFrame:
     """Any DATA as a DataFrame: numbers as numbers however they were typed, and ids and names as text."""
-    table = table_of(data, Tabled().changed({"encoding": encoding}))
+    table = table_of(data, Tabled().changed({"encoding": encoding, "column_names": column_names}))
     columns = {}
     for name, column in table.columns.items():
         cells = column.cells

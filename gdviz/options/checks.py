@@ -69,6 +69,13 @@ def one_of(*choices: str) -> Check:
     return check
 
 
+def yes_or_no(value: Any) -> str:
+    """`yes` or `no`, for which Python may pass True or False."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return one_of("yes", "no")(value)
+
+
 def as_given(value: Any) -> Any:
     return value
 

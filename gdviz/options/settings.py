@@ -94,10 +94,13 @@ class Look(Playback):
 
 @dataclass(frozen=True)
 class Tabled(Look):
-    SPENT: ClassVar[tuple[str, ...]] = ("encoding",)
+    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "column_names")
 
     label: str | None = option(None, str, "COL", "The column to predict, by name or, with no header, number.")
     encoding: str | None = option(None, str, "NAME", "The table's text encoding, if it is guessed wrong.")
+    column_names: str | None = option(
+        None, checks.yes_or_no, "yes|no", "Whether the table's first row names its columns, if that is guessed wrong."
+    )
     seed: int = option(0, checks.whole(0, 2**32 - 1), "N", "Seeds every random choice.")
 
 
@@ -117,7 +120,7 @@ class Classified(Tabled):
 
 @dataclass(frozen=True)
 class ReplaySettings(Classified):
-    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "label", "features", "classes", "test", "seed")
+    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "column_names", "label", "features", "classes", "test", "seed")
 
 
 @dataclass(frozen=True)
@@ -180,7 +183,7 @@ class Graded(Tabled):
 
 @dataclass(frozen=True)
 class ThresholdsSettings(Graded):
-    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "apply", "out_dir")
+    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "column_names", "apply", "out_dir")
 
     prediction: str | None = option(None, str, "COL", "The column of scores.")
     apply: Any = option(None, checks.as_given, "FILE", "Grade this table's scores, into <stem>_graded.csv.")
@@ -188,7 +191,9 @@ class ThresholdsSettings(Graded):
 
 @dataclass(frozen=True)
 class OrdinalSettings(Graded):
-    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "label", "order", "test", "id", "folds", "group", "out_dir")
+    SPENT: ClassVar[tuple[str, ...]] = (
+        "encoding", "column_names", "label", "order", "test", "id", "folds", "group", "out_dir",
+    )  # fmt: skip
 
     test: Any = option(None, checks.as_given, "FILE", "Rows to grade; writes two submissions.")
     id: str | None = option(None, str, "COL", "The id column: copied to the tables, never trained on.")
