@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from gdviz.scene.panel import Panel
     from gdviz.scene.scene import Scene
     from gdviz.scene.theme import Theme
-    from gdviz.solver.descent import descend
+    from gdviz.solver.descend import descend
 
 _HOMES = {
     "Panel": "scene.panel",
@@ -27,7 +27,7 @@ _HOMES = {
     "Theme": "scene.theme",
     "boundary": "layouts.boundary",
     "compare": "layouts.compare",
-    "descend": "solver.descent",
+    "descend": "solver.descend",
     "landscape": "layouts.landscape",
     "load": "data.table",
     "optimal_thresholds": "grading.exact",

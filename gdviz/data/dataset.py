@@ -23,9 +23,15 @@ SAMPLE_ROWS = 20_000
 class Rows(NamedTuple):
     X: Array
     y: Array  # positions among the classes
+    label: Column  # of the table that they came from
+    sources: Array  # their positions in that table
 
     def take(self, rows: Array) -> "Rows":
-        return Rows(self.X[rows], self.y[rows])
+        return self._replace(X=self.X[rows], y=self.y[rows], sources=self.sources[rows])
+
+    def place(self, row: int) -> str:
+        """Where a row stands in its table, for a message."""
+        return self.label.place(int(self.sources[row]))
 
     def sample(self) -> Array:
         """The rows that are drawn: all of them, or a fixed, stratified sample of a large table."""
@@ -41,6 +47,12 @@ class Dataset:
     train: Rows
     test: Rows | None = None
     inputs: tuple[Path | None, ...] = ()
+    sampled_from: int | None = None  # the number of rows of which `train` is a sample
+
+    def sampled(self, count: int) -> "Dataset":
+        """With a stratified sample of `count` rows to train on."""
+        rows = stratified(self.train.y, count)
+        return replace(self, train=self.train.take(rows), sampled_from=self.rows)
 
     @property
     def rows(self) -> int:
@@ -129,7 +141,7 @@ def _rows(table: Table, label: Column, y: Array, features: list[str]) -> Rows:
     X = np.empty((whole.sum(), len(columns)), order="F")
     for i, column in enumerate(columns):
         X[:, i] = column.values[whole]
-    return Rows(X, y[whole])
+    return Rows(X, y[whole], label, np.flatnonzero(whole).astype(np.int32))
 
 
 def _with_test(dataset: Dataset, settings: Classified) -> Dataset:
@@ -172,15 +184,9 @@ def dataset_of(table: Table, settings: Classified) -> Dataset:
         )
     if not present.all():
         classes = {name: caption for (name, caption), kept in zip(classes.items(), present) if kept}
-        train = Rows(train.X, (np.cumsum(present) - 1)[train.y])
+        train = train._replace(y=(np.cumsum(present) - 1)[train.y])
     if len(train.y) >= 20 * len(classes):
         for name, count in zip(classes, np.bincount(train.y)):
             if count == 1:
                 note(f"The class {quoted(name)} has a single row. If that is a slip, mend it or use --classes.")
-    dataset = _with_test(Dataset(table, label.name, classes, features, train, None, (table.path,)), settings)
-    if dataset.rows > SAMPLE_ROWS:
-        note(
-            f"Training and the summary use all {dataset.rows:,} rows; the points and the curve come from a fixed,"
-            f" stratified sample of {len(dataset.sample):,}."
-        )
-    return dataset
+    return _with_test(Dataset(table, label.name, classes, features, train, None, (table.path,)), settings)

@@ -5,8 +5,8 @@ from typing import Any
 
 from gdviz.data.table import Table, table_of
 from gdviz.layouts.command import Memo, command
-from gdviz.layouts.lineup import batch_phrase, rate_phrase
-from gdviz.layouts.problem import problem_of
+from gdviz.layouts.lineup import batch_phrase, own_phrases, rate_phrase
+from gdviz.layouts.problem import chosen_dataset, problem_of
 from gdviz.layouts.solo import Solo
 from gdviz.layouts.steering import dials_of
 from gdviz.layouts.training import course_of, note_if_guessing
@@ -24,11 +24,12 @@ _MEAN_GRADIENT = r"$g = \frac{1}{|B|}\,\Sigma_{i \in B}\,(p_i - y_i)\,x_i%s$"
 def _script(table: Table, memo: Memo, settings: BoundarySettings) -> Script:
     say = Words(settings.lang)
     recipe = Recipe.of(settings.optimizer).capped_for(settings.l2)
-    problem = problem_of(table, settings, memo)
+    problem = problem_of(chosen_dataset(table, settings, memo), settings, memo)
     rows = problem.dataset.rows
     start, params = problem.start(settings)
     race = course_of(problem, params).race([recipe], [budget(settings, recipe, rows)], settings, memo)
-    note_if_guessing(problem, race.runs)
+    [recipe] = race.recipes
+    note_if_guessing(problem, race.runs, guessed_label=settings.label is None)
     gradient = [_MEAN_GRADIENT % (r" + \lambda w" * bool(settings.l2))] * isinstance(recipe.optimizer, Plain)
     solo = Solo(race, [*gradient, *recipe.rule], settings.l2)
     full_names = {"gd": say("Gradient descent"), "minibatch": say("Minibatch SGD")}
@@ -46,6 +47,7 @@ def _script(table: Table, memo: Memo, settings: BoundarySettings) -> Script:
             problem.model_phrase(say),
             batch_phrase(recipe, rows, say),
             say("learning rate {rate}", rate=rate_phrase(recipe, say)),
+            *(text for key, text in own_phrases(recipe).items() if key in recipe.keys),
             *problem.view.phrases(say),
             *problem.phrases(say, start, settings.shuffle),
         ],

@@ -9,19 +9,19 @@ from gdviz.data.table import Table, table_of
 from gdviz.layouts.command import Memo, command
 from gdviz.layouts.decision import draw_decision, mark_entries
 from gdviz.layouts.lineup import batch_phrase, captions, rate_phrase, recipes_of, tight
-from gdviz.layouts.problem import Problem, problem_of
+from gdviz.layouts.problem import Problem, chosen_dataset, problem_of
 from gdviz.layouts.race import Race
 from gdviz.layouts.runs import Linear
-from gdviz.layouts.standings import loss_details, race_alt, race_curves, run_entries
+from gdviz.layouts.standings import accuracies, loss_details, race_alt, race_curves, run_entries
 from gdviz.layouts.steering import dials_of
 from gdviz.layouts.training import course_of, note_if_guessing
+from gdviz.options import limits
 from gdviz.options.settings import CompareSettings
 from gdviz.panels.heading import Value, draw_heading
 from gdviz.panels.legend import Legend, class_entries
 from gdviz.panels.loss import draw_loss
 from gdviz.report import note
 from gdviz.scene.box import Box
-from gdviz.scene.numbers import percent
 from gdviz.scene.page import LINE, Page
 from gdviz.scene.plot import NO_TICKS, Plot, gutter, name_axes, x_ticks, y_ticks
 from gdviz.scene.scene import Scene
@@ -62,7 +62,7 @@ class _Picture:
             page,
             box,
             run_entries(page, self.names)[which],
-            Value.of(say("accuracy"), list(map(percent, run.metrics(at).accuracy))),
+            Value.of(*accuracies(run, at, say)),
             [" · ".join(setup), tight(" · ".join(setup)), setup[-1]],
             Value.of(say("step"), [str(step) for step in run.steps[at]]),
         )
@@ -92,7 +92,7 @@ class _Picture:
         curves = race_curves(page, race, self.names, 0.45 * box.width - 22)
         clock = say("Epochs") if race.by_epoch else say("Steps")
         details = loss_details(say, problem.view, problem.l2)
-        draw_loss(page, box, curves, race.end, details, clock, problem.floor(), log=True)
+        draw_loss(page, box, curves, race.shown_end, details, clock, problem.floor(), log=True)
 
     def arrange(self, page: Page, box: Box) -> None:
         view, count = self.problem.view, len(self.names)
@@ -120,21 +120,30 @@ def _recipes(settings: CompareSettings) -> list[Recipe]:
     return [r if r.built_in and r.name in ("gd", "sgd") else replace(r, usual_batch=_FAIR_BATCH) for r in recipes]
 
 
-def _epochs(recipes: list[Recipe], rows: int) -> float:
-    epochs = min(_EPOCHS, *(_MOST_STEPS / recipe.steps_per_epoch(rows) for recipe in recipes))
+def _most_rows(recipes: list[Recipe]) -> int:
+    """The rows on which every run can have the default epochs within the most steps."""
+    return min(recipe.batch(limits.TABLE_BYTES) for recipe in recipes) * (_MOST_STEPS // _EPOCHS)
+
+
+def _epochs(recipes: list[Recipe], rows: int) -> int:
+    epochs = min(_EPOCHS, *(_MOST_STEPS // recipe.steps_per_epoch(rows) for recipe in recipes))
     if epochs < _EPOCHS:
-        unit = 10 ** min(0, math.floor(math.log10(epochs)))
-        epochs = round(math.floor(epochs / unit + 1e-9) * unit, 9)
         note(f"Running {epochs:g} epochs, so that no run passes {_MOST_STEPS:,} steps; --epochs sets another budget.")
     return epochs
 
 
 def _script(table: Table, memo: Memo, settings: CompareSettings) -> Script:
     say, recipes = Words(settings.lang), _recipes(settings)
-    problem = problem_of(table, settings, memo)
-    rows = problem.dataset.rows
+    dataset = chosen_dataset(table, settings, memo)
     if not (settings.steps or settings.epochs):
-        settings = replace(settings, epochs=_epochs(recipes, rows))
+        if dataset.rows > max(_MOST_STEPS, most := _most_rows(recipes)):
+            note(
+                f"All runs get {_EPOCHS} epochs on a stratified sample of {most:,} of the {dataset.rows:,} rows;"
+                " --epochs or --steps uses every row."
+            )
+            dataset = memo(partial(dataset.sampled, most), "sample", dataset, most)
+        settings = replace(settings, epochs=_EPOCHS if dataset.sampled_from else _epochs(recipes, dataset.rows))
+    problem, rows = problem_of(dataset, settings, memo), dataset.rows
     steps = [budget(settings, recipe, rows, fewest=0) for recipe in recipes]
     if 0 in steps:
         note(
@@ -142,8 +151,8 @@ def _script(table: Table, memo: Memo, settings: CompareSettings) -> Script:
         )
     start, params = problem.start(settings)
     race = course_of(problem, params).race(recipes, steps, settings, memo, settings.epochs)
-    note_if_guessing(problem, race.runs)
-    names = captions(recipes, rows, say)
+    note_if_guessing(problem, race.runs, guessed_label=settings.label is None)
+    names = captions(race.recipes, rows, say)
     if sweep := len({recipe.caption for recipe in recipes}) == 1:
         title = say("{optimizer} with {n} different settings", optimizer=say(recipes[0].caption), n=len(recipes))
     elif race.by_epoch:
@@ -162,8 +171,8 @@ def _script(table: Table, memo: Memo, settings: CompareSettings) -> Script:
         subtitle=[
             say(recipes[0].caption) * bool(sweep and settings.title),
             problem.model_phrase(say),
-            say("same start, same shuffles") if settings.shuffle else say("same start"),
             *problem.view.phrases(say),
+            say("same start, same shuffles") if settings.shuffle else say("same start"),
             *problem.phrases(say, start, settings.shuffle),
         ],
         arrange=_Picture(problem, race, names).arrange,

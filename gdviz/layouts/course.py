@@ -1,6 +1,5 @@
 """Running several optimizers from one start."""
 
-import math
 from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
 from typing import Generic
@@ -13,8 +12,9 @@ from gdviz.options.settings import Training
 from gdviz.report import note
 from gdviz.scene.words import Words
 from gdviz.solver.descent import Descent, Objective
+from gdviz.solver.rates import note_if_lowered, sound_trace
 from gdviz.solver.recipe import Recipe
-from gdviz.solver.trace import Thinning, Trace, trace
+from gdviz.solver.trace import Thinning, Trace, cost_of
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Course(Generic[R]):
         """Run each recipe for its steps. With `epochs` the clock is in epochs, and otherwise in steps."""
         rows = self.objective.rows
         longest = max(recipe.steps_per_epoch(rows) for recipe in recipes)
-        cost = self.judge.rows * math.ceil(self.start.size / 3)
+        cost = cost_of(self.judge)
 
         def run_of(recipe: Recipe, count: int) -> R:
             # On the step clock all runs keep the same steps, so that each picture shows them all at its step.
@@ -41,10 +41,12 @@ class Course(Generic[R]):
             descent = Descent(self.objective, recipe, self.start, count, settings.shuffle, settings.seed)
             identity = (str(recipe), recipe.lr, recipe.batch(rows), 0 if recipe.built_in else id(recipe.optimizer))
             key = (identity, tuple(self.start), count, settings.shuffle, settings.seed, astuple(thinning))
-            return memo(lambda: self.as_run(trace(descent, self.judge, thinning)), "run", self.judge, key)
+            return memo(lambda: self.as_run(sound_trace(descent, self.judge, thinning)), "run", self.judge, key)
 
         runs = list(map(run_of, recipes, steps))
-        for run, name in zip(runs, captions(recipes, rows, Words("en"))):
+        asked, recipes = recipes, [run.trace.descent.recipe for run in runs if run.trace.descent]
+        for run, name, usual, used in zip(runs, captions(recipes, rows, Words("en")), asked, recipes):
+            note_if_lowered(name, usual.lr, used.lr)
             if run.diverged_at is not None:
                 note(f"{name} diverged at step {run.diverged_at:,}. {self.advice}")
         epoch = 0 if longest == 1 else 1 if epochs else longest

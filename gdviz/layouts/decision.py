@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from gdviz.layouts.race import Race
 from gdviz.layouts.runs import Classifier, Run
 from gdviz.layouts.view import View
@@ -31,10 +33,13 @@ def draw_decision(page: Page, plot: Plot, race: Race[Any], which: int, rings: bo
     draw_regions(page, box, field_at, BOUNDARY_WIDTH if box.width > 260 else 1.8)
     if view.width == 1:
         draw_chances(page, plot, field_at)
-    spots = plot.at(view.points)
-    test = None if dataset.drawn_test is None else (plot.at(view.test_points), dataset.drawn_test.y)
-    size = points.point_size(box, len(spots) + (len(test[1]) if test else 0))
+    size = points.point_size(box, len(view.all_points))
+    every = points.inside_edge(plot.at(view.all_points), view.beyond, size)
+    spots, test_spots = np.split(every, [len(view.points)])
+    test = None if dataset.drawn_test is None else (test_spots, dataset.drawn_test.y)
     points.draw_points(page, spots, dataset.drawn.y, size, test)
+    if view.outside.any():
+        points.draw_beyond(page, every, view.beyond, size)
     if view.width > 2:
         points.draw_marked(page, spots, lambda k: run.wrong(at[k]), points.cross(theme, size), box)
     if rings:
@@ -52,4 +57,6 @@ def mark_entries(page: Page, view: View, rings: bool = False) -> list[Entry]:
     theme, say = page.theme, page.say
     entries = [Entry(say("this step’s batch"), points.ring(theme, 15))] * rings
     entries += [Entry(say("held out"), points.hollow(theme, theme.secondary, "o", 11))] * bool(view.dataset.test)
+    if view.outside.any():
+        entries.append(Entry(say("outside the view"), points.arrowhead(theme)))
     return entries + [Entry(say("wrong"), points.cross(theme))] * (view.width > 2)

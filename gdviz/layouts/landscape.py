@@ -81,7 +81,7 @@ class _Picture:
         surface, race = self.surface, self.surface.race
         curves = race_curves(page, race, self.names, 0.45 * box.width - 24)
         clock = page.say("Epochs") if race.by_epoch else page.say("Steps")
-        draw_loss(page, box, curves, race.end, surface.details, clock, surface.floor(), log=True)
+        draw_loss(page, box, curves, race.shown_end, surface.details, clock, surface.floor(), log=True)
 
     def arrange(self, page: Page, box: Box) -> None:
         legend = self._legend(page, box)

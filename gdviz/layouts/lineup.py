@@ -34,17 +34,26 @@ def tight(phrase: str) -> str:
     return phrase.replace(" = ", "=")
 
 
+def own_phrases(recipe: Recipe) -> dict[str, str]:
+    """The optimizer's own settings, such as `momentum=0.9`, by key."""
+    return {key: f"{key}={brief(value)}" for key, value in vars(recipe.optimizer).items()} if recipe.built_in else {}
+
+
 def captions(recipes: Sequence[Recipe], rows: int, say: Words) -> list[str]:
-    """Names that tell the runs apart: namesakes add the settings in which they differ."""
+    """Names that tell the runs apart.
+
+    Runs of one optimizer add the settings in which they differ, and any other adds the own settings that it was given.
+    """
 
     def settings(recipe: Recipe) -> dict[str, str]:
-        own = {key: f"{key}={brief(value)}" for key, value in vars(recipe.optimizer).items()} if recipe.built_in else {}
-        return {"lr": tight(rate_phrase(recipe, say)), "batch": batch_phrase(recipe, rows, say)} | own
+        return {"lr": tight(rate_phrase(recipe, say)), "batch": batch_phrase(recipe, rows, say)} | own_phrases(recipe)
 
     names = []
     for recipe in recipes:
         namesakes = [settings(other) for other in recipes if other.caption == recipe.caption]
         differing = [text for key, text in settings(recipe).items() if any(o.get(key) != text for o in namesakes)]
+        if len(namesakes) == 1 < len(recipes):
+            differing = [text for key, text in own_phrases(recipe).items() if key in recipe.keys]
         sweep = len(namesakes) == len(recipes) and differing  # the title then names the optimizer
         names.append(
             " ".join(differing if sweep else [say(recipe.caption) if recipe.built_in else recipe.caption, *differing])

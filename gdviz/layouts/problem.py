@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gdviz.arrays import Array
-from gdviz.data.dataset import Rows, dataset_of
+from gdviz.data.dataset import Dataset, Rows, dataset_of
 from gdviz.data.table import Table
 from gdviz.layouts.command import Memo
 from gdviz.layouts.naming import counted
@@ -47,7 +47,7 @@ class Problem:
         """The start's name and its parameters."""
         start = settings.start or ("aside" if self.view.classes == 2 and self.standardize else "zero")
         if start == "aside" and not settings.start:
-            note("Starting aside from the answer, so that the boundary has a way to go; --start zero starts from zero.")
+            note("Starting away from the answer, so that the boundary has a way to go; --start zero starts from zero.")
         return start, self.judge.start(start, settings.seed)
 
     def floor(self) -> float | None:
@@ -67,7 +67,7 @@ class Problem:
 
     def phrases(self, say: Words, start: Any, shuffle: bool) -> list[str]:
         """How training departs from the plainest case."""
-        starts = {"aside": say("starts aside"), "random": say("random start")}
+        starts = {"aside": say("starts away from the answer"), "random": say("random start")}
         return [
             say("degree {n}", n=self.degree) * (self.degree > 1),
             f"L2 = {brief(self.l2)}" * bool(self.l2),
@@ -81,12 +81,12 @@ class Problem:
         return self.view.summary() | terms
 
 
-def view_of(table: Table, settings: Classified, memo: Memo) -> View:
+def chosen_dataset(table: Table, settings: Classified, memo: Memo) -> Dataset:
     chosen = (settings.label, settings.features, settings.classes, settings.test, settings.seed)
-    return memo(lambda: View(dataset_of(table, settings)), "view", *chosen)
+    return memo(lambda: dataset_of(table, settings), "dataset", *chosen)
 
 
-def problem_of(table: Table, settings: Training, memo: Memo) -> Problem:
-    view = view_of(table, settings, memo)
-    model = (settings.degree or (table.built_in.degree if table.built_in else 1), settings.standardize, settings.l2)
+def problem_of(dataset: Dataset, settings: Training, memo: Memo) -> Problem:
+    view, built_in = memo(lambda: View(dataset), "view", dataset), dataset.table.built_in
+    model = (settings.degree or (built_in.degree if built_in else 1), settings.standardize, settings.l2)
     return memo(lambda: Problem(view, *model), "problem", view, *model)

@@ -22,6 +22,7 @@ from gdviz.solver.trace import settled_from
 
 R = TypeVar("R", bound=Run)
 _CURVE_POINTS = 400
+_STEPS_AFTER_DIVERGING = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,27 +39,39 @@ class Race(Generic[R]):
     def clock_of(self, run: Run) -> Array:
         return run.trace.epochs if self.by_epoch else run.steps
 
+    def _last_shown(self, run: Run) -> float:
+        """When a run's pictures stop: at the end of the clock, or soon after it has diverged."""
+        if run.diverged_at is None:
+            return self.end
+        step = min(
+            run.diverged_at + max(_STEPS_AFTER_DIVERGING, run.diverged_at // 4), run.trace.blew_up_at or math.inf
+        )
+        return min(self.end, self._time_of(run, step))
+
     def _index(self, run: Run, times: Any) -> Any:
-        """The run's last step at or before each time."""
-        return self.clock_of(run).searchsorted(times * (1 + 1e-12), side="right") - 1
+        """The last step of the run that is shown at or before each time."""
+        return self.clock_of(run).searchsorted(np.minimum(times, self._last_shown(run)) + 1e-9, side="right") - 1
+
+    @cached_property
+    def shown_end(self) -> float:
+        """The clock in the last picture, which is early if every run has diverged."""
+        return max(map(self._last_shown, self.runs))
 
     @cached_property
     def times(self) -> Array:
         """The clock in each picture."""
-        end = self.end
-        if all(run.trace.blew_up_at for run in self.runs):  # nothing happens after the last one has gone
-            end = max(self._time_of(run, run.trace.blew_up_at or 0) for run in self.runs)
-        times = np.unique(np.concatenate([*map(self.clock_of, self.runs), [end]]).round(10))
+        clocks = [clock[clock <= self._last_shown(run)] for run in self.runs for clock in [self.clock_of(run)]]
+        times = np.unique(np.concatenate([*clocks, [self.shown_end]]).round(10))
 
         def state(i: int) -> Array:
-            return np.concatenate([run.state(self._index(run, times[i] + 1e-10)) for run in self.runs])
+            return np.concatenate([run.state(self._index(run, times[i])) for run in self.runs])
 
         return times[pacing.choose(times, state, self.most_frames, self.epoch, self.cyclic)]
 
     @cached_property
     def at(self) -> list[Array]:
         """For each run, which of its kept steps each picture shows."""
-        return [self._index(run, self.times + 1e-10) for run in self.runs]
+        return [self._index(run, self.times) for run in self.runs]
 
     def curve(self, which: int, values: Array) -> tuple[Array, Array, Array]:
         """A run's clock, its `values` and the head in each picture.
@@ -67,17 +80,18 @@ class Race(Generic[R]):
         start would look noisier than the rest.
         """
         run, at = self.runs[which], self.at[which]
-        clock = self.clock_of(run)
-        if len(clock) > run.steps[-1]:
+        last = at[-1]
+        clock, values = self.clock_of(run)[: last + 1], values[: last + 1]
+        if last == run.steps[last]:
             return clock, values, at
         pool = np.arange(len(clock))
-        if self.cyclic and run.trace.epochs[-1] >= _CURVE_POINTS / 10:
-            pool = np.flatnonzero(run.trace.epochs % 1 == 0)
+        if self.cyclic and run.trace.epochs[last] >= _CURVE_POINTS / 10:
+            pool = np.flatnonzero(run.trace.epochs[pool] % 1 == 0)
         firsts = np.unique((clock[pool] / clock[-1] * _CURVE_POINTS).astype(int), return_index=True)[1]
         kept = np.union1d(pool[firsts], at)
         return clock[kept], values[kept], kept.searchsorted(at)
 
-    def _time_of(self, run: Run, step: int) -> float:
+    def _time_of(self, run: Run, step: float) -> float:
         return run.trace.descent.epoch_at(step) if self.by_epoch and run.trace.descent else step
 
     def lost(self, run: Run) -> Array:

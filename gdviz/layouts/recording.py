@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from gdviz.arrays import Array
-from gdviz.data.columns import Labels
 from gdviz.data.dataset import Rows
+from gdviz.data.models import WAY_OUT, array_of, class_order, probabilities
 from gdviz.errors import InputError, listing
 from gdviz.export.job import Sheet
 from gdviz.layouts.problem import Problem
@@ -19,14 +18,10 @@ from gdviz.options import limits
 from gdviz.panels.zones import Field
 from gdviz.solver.descent import NO_ROWS
 from gdviz.solver.metrics import Metrics, measure
+from gdviz.solver.mixups import other_class_order, other_weight_layouts, refuse_if_misread
 from gdviz.solver.trace import Thinning, Trace
 
-_WAY_OUT = "Name what the model was trained on with features= and classes=."
-
-
-def _array(value: Any) -> Array:
-    """A copy, of a tensor too, since the user's loop may go on to change the original."""
-    return np.array(value.detach().cpu().double() if hasattr(value, "detach") else value, dtype=float)
+_JUDGED_STEPS = 50
 
 
 def _thinned(steps: Iterator[Any], thinning: Thinning, keep: Any, hold: Any) -> list[tuple[int, Any]]:
@@ -42,32 +37,47 @@ def _thinned(steps: Iterator[Any], thinning: Thinning, keep: Any, hold: Any) -> 
     return [*kept, (held[0], keep(held[1]))] if held else kept
 
 
+def _late_accuracy(run: Classifier) -> float:
+    """The best over the second half of the run, so that a run that swings is not judged by one bad step."""
+    return float(run.metrics(np.flatnonzero(run.steps >= run.steps[-1] / 2)[-_JUDGED_STEPS:]).accuracy.max())
+
+
 def record_weights(view: View, steps: Iterator[Any], frames: int) -> Linear:
-    problem = Problem(view)
+    problem, dataset = Problem(view), view.dataset
     outputs, width = problem.objective.shape[0], view.width
 
-    def copied(item: Any) -> tuple[Array, Array]:
+    def copied(item: Any) -> tuple[Array, Array | None]:
         try:
-            w, b = map(_array, item)
+            w, b = item
+            return array_of(w), None if b is None else array_of(b)
         except (TypeError, ValueError):
             raise InputError("Each of the steps must be a pair (w, b), or a model with predict_proba.") from None
-        return w, b
 
-    def params(item: Any) -> Array:
+    def matrix(item: Any) -> Array:
+        """A row of w and b for each score that the user's model has."""
         w, b = copied(item)
+        b = np.zeros(w.size // width) if b is None else b.ravel()
         if w.shape != (b.size, width):
             w = w.T if w.ndim == 2 else w.reshape(1, -1)
         if w.shape != (b.size, width) or b.size not in (outputs, view.classes):
             raise InputError(
-                f"With {view.classes} classes and the features {listing(view.dataset.features)}, w must have shape"
-                f" ({outputs}, {width}) and b ({outputs},). {_WAY_OUT}"
+                f"With {view.classes} classes and the features {listing(dataset.features)}, w must have shape"
+                f" ({outputs}, {width}) and b ({outputs},). {WAY_OUT}"
             )
-        matrix = np.column_stack([w, b.ravel()])
-        return (matrix if len(matrix) == outputs else matrix[1] - matrix[0]).ravel()
+        return np.column_stack([w, b])
 
-    kept = _thinned(steps, Thinning.suited(problem.judge.rows, frames), params, copied)
-    losses = problem.judge.losses(np.array([point for _, point in kept]))
-    return Linear(Trace.of([(step, point, NO_ROWS) for step, point in kept], losses), problem)
+    kept = _thinned(steps, Thinning.suited(problem.judge.rows, frames), matrix, copied)
+    params = np.array([(rows if len(rows) == outputs else rows[1] - rows[0]).ravel() for _, rows in kept])
+    steps_kept = [(step, point, NO_ROWS) for (step, _), point in zip(kept, params)]
+    run = Linear(Trace.of(steps_kept, problem.judge.losses(params)), problem)
+    if run.diverged_at is None:
+        first, last = problem.judge.scores(params[[0, -1]], problem.judge.design)
+        readings = [
+            other_class_order(first, last, dataset.drawn.y, list(dataset.classes)),
+            *other_weight_layouts(kept[0][1], kept[-1][1], dataset.drawn.X, list(dataset.features)),
+        ]
+        refuse_if_misread(run.losses, _late_accuracy(run), readings, dataset.drawn.X, dataset.drawn.y)
+    return run
 
 
 class _Snapshot(NamedTuple):
@@ -93,12 +103,16 @@ class RecordedModels(Classifier):
     """A model that is known only by its `predict_proba`."""
 
     def __init__(self, view: View, models: Iterator[Any], frames: int) -> None:
-        self.view = view
+        self.view, self._last = view, None
         self._grid, self._shape = view.grid(flat=False)
         thinning = Thinning(dense=frames, density=frames // 2)
         steps, self._snapshots = zip(*_thinned(models, thinning, self._snapshot, self._held))
         losses = self.metrics(np.arange(len(steps))).loss
         super().__init__(Trace.of([(step, NO_ROWS, NO_ROWS) for step in steps], losses))
+        if self.diverged_at is None and not class_order(self._last, view.dataset):
+            X, y = view.dataset.drawn[:2]
+            reordered = other_class_order(self._first_scores, self._last_scores, y, list(view.dataset.classes))
+            refuse_if_misread(losses, _late_accuracy(self), [reordered], X, y)
 
     @staticmethod
     def _held(model: Any) -> Any:
@@ -108,28 +122,17 @@ class RecordedModels(Classifier):
             return model
 
     def _scores(self, model: Any, X: Array) -> Array:
-        view, names = self.view, getattr(model, "feature_names_in_", None)
-        if getattr(model, "n_features_in_", view.width) != view.width:
-            raise InputError(
-                f"The model takes {model.n_features_in_} features, but the data has {view.width}. {_WAY_OUT}"
-            )
-        table = pd.DataFrame(X, columns=list(view.dataset.features))
-        named = names is not None and set(names) == set(table.columns)
-        chances = _array(model.predict_proba(table[names] if named else X)).reshape(len(X), -1).T
-        chances = np.concatenate([1 - chances, chances]) if len(chances) == 1 else chances
-        if len(chances) != view.classes:
-            raise InputError(f"The model predicts {len(chances)} classes, but the data has {view.classes}. {_WAY_OUT}")
-        theirs = Labels(np.asarray(getattr(model, "classes_", [])).tolist(), NO_ROWS)
-        order: Any = [theirs.position(name) for name in view.dataset.classes]
-        return np.log(np.maximum(chances if None in order else chances[order], 1e-300))
+        return np.log(np.maximum(probabilities(model, X, self.view.dataset), 1e-300))
 
     def _judged(self, model: Any, rows: Rows | None) -> Metrics | None:
         return measure(self._scores(model, rows.X), rows.y) if rows else None
 
     def _snapshot(self, model: Any) -> _Snapshot:
         dataset = self.view.dataset
-        self._last = model
         scores = self._scores(model, dataset.drawn.X)
+        if self._last is None:
+            self._first_scores = scores
+        self._last, self._last_scores = model, scores
         return _Snapshot(
             self._scores(model, self._grid).astype(np.float32),
             np.packbits(scores.argmax(axis=0) != dataset.drawn.y),

@@ -6,15 +6,17 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+from gdviz.data.dataset import dataset_of
+from gdviz.data.models import feature_names
 from gdviz.data.table import table_of
 from gdviz.errors import InputError
-from gdviz.layouts.command import Memo, command
+from gdviz.layouts.command import command
 from gdviz.layouts.naming import counted
-from gdviz.layouts.problem import view_of
 from gdviz.layouts.race import Race
 from gdviz.layouts.recording import RecordedModels, record_weights
 from gdviz.layouts.runs import Classifier
 from gdviz.layouts.solo import Solo
+from gdviz.layouts.view import View
 from gdviz.options.settings import ReplaySettings
 from gdviz.scene.scene import Scene
 from gdviz.scene.script import Script
@@ -49,6 +51,11 @@ def replay(settings: ReplaySettings, data: Any, steps: Iterable[Any]) -> Scene:
 
     It is read once. By default the features are those that the model names, or else every column of numbers.
     """
+    if isinstance(settings.test, float):
+        raise InputError(
+            "test= cannot be a fraction here: your loop cannot know the split, so it has trained on those rows too."
+            " Split the data yourself, and pass the held-out rows as test=."
+        )
     table = table_of(data, settings)
     if not isinstance(steps, Iterable):
         raise InputError(
@@ -57,7 +64,7 @@ def replay(settings: ReplaySettings, data: Any, steps: Iterable[Any]) -> Scene:
     remaining = iter(steps)
     if (first := next(remaining, None)) is None:
         raise InputError("steps is empty. Yield (w, b), or the model, after each step of training.")
-    features = settings.features or tuple(getattr(first, "feature_names_in_", ["all"]))
-    view = view_of(table, replace(settings, features=features), Memo())
+    features = settings.features or feature_names(first, table) or ("all",)
+    view = View(dataset_of(table, replace(settings, features=features)))
     kind = RecordedModels if hasattr(first, "predict_proba") else record_weights
     return Scene.scripted(partial(_script, kind(view, chain([first], remaining), settings.frames)), settings)

@@ -26,7 +26,7 @@ _COLUMNS = {
     "x": ("x", ".6g"),
     "y": ("y", ".6g"),
     "loss": ("loss", ".4g"),
-    "error": ("error", ".4g"),
+    "error": ("mean |y-p|", ".4g"),
     "accuracy": ("accuracy", ".1%"),
     "test_loss": ("test loss", ".4g"),
     "test_accuracy": ("test accuracy", ".1%"),

@@ -15,7 +15,7 @@ from gdviz.layouts.view import View
 from gdviz.panels.zones import Field
 from gdviz.solver.descent import Frame
 from gdviz.solver.metrics import Metrics
-from gdviz.solver.trace import Trace, lasting_from
+from gdviz.solver.trace import Trace
 
 _ROWS_AT_ONCE = 512
 
@@ -27,7 +27,7 @@ class Run(ABC):
 
     @property
     def diverged_at(self) -> int | None:
-        return self.trace.blew_up_at
+        return self.trace.diverged_at
 
     @abstractmethod
     def state(self, index: int) -> Array:
@@ -53,11 +53,6 @@ class Run(ABC):
 
 class Classifier(Run):
     view: View
-
-    @property
-    def diverged_at(self) -> int | None:
-        worse = lasting_from(self.losses > 2 * self.losses[0])
-        return self.trace.blew_up_at if worse is None else int(self.steps[worse])
 
     @abstractmethod
     def field(self, index: int) -> Field: ...

@@ -44,6 +44,14 @@ class Solo:
         run = self.run
         if run.diverged_at is not None:
             return say("{title}: the run diverges at step {n}.", title=title, n=run.diverged_at)
+        if run.view.dataset.test:
+            return say(
+                "{title}: by step {n} accuracy is {accuracy} on the training rows and {held_out} on held-out rows.",
+                title=title,
+                n=int(run.steps[-1]),
+                accuracy=percent(run.outcome()["accuracy"]),
+                held_out=percent(run.outcome()["test_accuracy"]),
+            )
         return say(
             "{title}: by step {n} the loss goes from {first} to {last}, ending at {accuracy} accuracy.",
             title=title,
@@ -76,7 +84,7 @@ class Solo:
         if run.trace.descent:
             decimals = 1 if run.trace.epochs[-1] >= 1 else 4
             values[say("epoch")] = [fixed(epoch, decimals) for epoch in run.trace.epochs[at]]
-        values[say("error")] = list(map(significant, metrics.error))
+        values[say("mean |y−p|")] = list(map(significant, metrics.error))
         values[say("accuracy")] = list(map(percent, metrics.accuracy))
         if run.view.dataset.test:
             values[say("held out")] = list(map(percent, run.metrics(at, test=True).accuracy))
@@ -96,7 +104,7 @@ class Solo:
             curves.append(curve(run.test_losses, theme.run_look(3)[0], dashes=DASHED))
         details = loss_details(page.say, run.view, self.l2)
         by_step = page.say("{loss}, by step", loss=details[0])
-        draw_loss(page, box, curves, self.race.end or 1, [by_step, *details])
+        draw_loss(page, box, curves, self.race.shown_end or 1, [by_step, *details])
 
     def _draw_plot(self, page: Page, box: Box, classes_named: bool) -> None:
         run, say = self.run, page.say

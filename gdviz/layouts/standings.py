@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gdviz.arrays import Array
 from gdviz.layouts.race import Race
+from gdviz.layouts.runs import Classifier, Run
 from gdviz.layouts.view import View
 from gdviz.panels import points
 from gdviz.panels.curves import Curve
 from gdviz.panels.legend import Entry
-from gdviz.scene.numbers import significant
+from gdviz.scene.numbers import percent, significant
 from gdviz.scene.page import Page
 from gdviz.scene.pen import DASHED
 from gdviz.scene.words import Words
@@ -40,9 +42,23 @@ def loss_details(say: Words, view: View | None, l2: float = 0.0) -> list[str]:
     return [f"{name}, {say('dashed: held out')}", say("dashed: held out")] if view.dataset.test else [name]
 
 
+def accuracies(run: Classifier, at: Array, say: Words) -> tuple[str, list[str]]:
+    """The accuracy that runs are compared by, at some kept steps, and its name: held out, if any rows are."""
+    held_out = run.view.dataset.test is not None
+    return say("held out") if held_out else say("accuracy"), list(map(percent, run.metrics(at, held_out).accuracy))
+
+
 def race_alt(race: Race[Any], names: Sequence[str], title: str, say: Words) -> str:
-    ends = [
-        f"{name} {say('diverged') if run.diverged_at is not None else significant(run.outcome()['loss'])}"
-        for run, name in zip(race.runs, names)
-    ]
-    return say("{title}. Final loss: {ends}.", title=title, ends=", ".join(ends))
+    held_out = "test_loss" in race.runs[0].outcome()
+
+    def end(run: Run) -> str:
+        if run.diverged_at is not None:
+            return say("diverged")
+        if held_out:
+            return f"{significant(run.outcome()['test_loss'])} ({percent(run.outcome()['test_accuracy'])})"
+        return significant(run.outcome()["loss"])
+
+    ends = ", ".join(f"{name} {end(run)}" for run, name in zip(race.runs, names))
+    if held_out:
+        return say("{title}. Final loss and accuracy on held-out rows: {ends}.", title=title, ends=ends)
+    return say("{title}. Final loss: {ends}.", title=title, ends=ends)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,11 +15,11 @@ from gdviz.export.job import Sheet
 from gdviz.layouts.command import Memo
 from gdviz.layouts.course import Course
 from gdviz.layouts.lineup import batch_phrase
-from gdviz.layouts.problem import problem_of
+from gdviz.layouts.problem import chosen_dataset, problem_of
 from gdviz.layouts.race import Race
 from gdviz.layouts.runs import Run, in_blocks
 from gdviz.layouts.slices import Slice, sound_points
-from gdviz.layouts.standings import loss_details
+from gdviz.layouts.standings import accuracies, loss_details
 from gdviz.layouts.training import course_of
 from gdviz.options.settings import LandscapeSettings, Training
 from gdviz.panels.terrain import Terrain
@@ -28,7 +29,9 @@ from gdviz.scene.plot import Scale
 from gdviz.scene.words import Words
 from gdviz.solver.descent import budget
 from gdviz.solver.functions import Function
+from gdviz.solver.landmarks import surveyed
 from gdviz.solver.recipe import Recipe
+from gdviz.solver.routes import rated, region
 from gdviz.solver.trace import Trace
 
 _ONLY_FOR_TABLES = ("label", "features", "classes", "test", "degree", "l2", "epochs")
@@ -99,7 +102,9 @@ def of_function(function: Function, recipes: list[Recipe], settings: LandscapeSe
     if misplaced := [name for name in _ONLY_FOR_TABLES if name in settings.given()]:
         raise InputError(f"--{misplaced[0]} applies to a table, and this is a function. Leave it out.")
     start, steps = _function_start(function, settings), settings.steps or 0
-    recipes = [function.rated(recipe, start, steps) for recipe in recipes]
+    if function.window is None:
+        function = memo(partial(surveyed, function, start), "survey", tuple(start))
+    recipes = [rated(recipe, function, start, steps) for recipe in recipes]
     if swept := [f"{r.caption} {r.lr:g}" for r in recipes if "lr" not in r.keys and not function.rates]:
         note(f"Learning rates from a short sweep: {', '.join(swept)}.")
     course = Course(function, function, start, lambda trace: Walk(trace, function), "Try a smaller lr.")
@@ -110,7 +115,10 @@ def of_function(function: Function, recipes: list[Recipe], settings: LandscapeSe
         if function.window and all(low < at < high for at, (low, high) in zip(start, function.window)):
             window = Scale(*function.window[0]), Scale(*function.window[1])
         else:
-            window = plane.window(np.concatenate([sound_points(race.runs), np.reshape(function.minima, (-1, 2))]), None)
+            center, radius = region(function, start)
+            visited = sound_points(race.runs)
+            near = visited[np.hypot(*(visited - center).T) <= 2 * radius]
+            window = plane.window(np.concatenate([near, [start, center], np.reshape(function.minima, (-1, 2))]), None)
         return plane.terrain(function, race.runs, window, ["x", "y"], np.array(function.minima))
 
     def columns(run: Run, at: Array) -> dict[str, list[str]]:
@@ -136,17 +144,21 @@ def of_function(function: Function, recipes: list[Recipe], settings: LandscapeSe
 
 def of_table(table: Table, recipes: list[Recipe], settings: LandscapeSettings, memo: Memo) -> Surface:
     say = Words(settings.lang)
-    problem = problem_of(table, settings, memo)
+    problem = problem_of(chosen_dataset(table, settings, memo), settings, memo)
     judge, rows = problem.judge, problem.dataset.rows
     start, params = problem.start(settings)
     steps = [budget(settings, recipe, rows, fewest=0) for recipe in recipes]
     race = course_of(problem, params).race(recipes, steps, settings, memo, settings.epochs)
     points = sound_points(race.runs)
     plane = Slice.through(points)
-    if plane.share is None:
+    if plane.share is None and problem.standardize:
+        names = [say("w, standardised"), say("b, standardised")]
+        about = say("exact surface, on the standardised feature")
+        note("The picture's w and b are for the standardised feature; the summary's are in the data's own units.")
+    elif plane.share is None:
         [feature] = problem.view.feature_names(say)
         names = [say("w, the weight on {feature}", feature=feature), say("b, the bias")]
-        about = say("exact surface, on the standardised feature") if problem.standardize else say("exact surface")
+        about = say("exact surface")
     else:
         names = [say("Direction {n}", n=n) for n in (1, 2)]
         about = say(
@@ -159,10 +171,8 @@ def of_table(table: Table, recipes: list[Recipe], settings: LandscapeSettings, m
         return plane.terrain(judge, race.runs, plane.window(points, bottom), names, minima)
 
     def columns(run: Any, at: Array) -> dict[str, list[str]]:
-        return {
-            say("loss"): list(map(significant, run.losses[at])),
-            say("accuracy"): list(map(percent, run.metrics(at).accuracy)),
-        }
+        name, texts = accuracies(run, at, say)
+        return {say("loss"): list(map(significant, run.losses[at])), name: texts}
 
     batches = {batch_phrase(recipe, rows, say) for recipe in recipes}
     return Surface(

@@ -6,6 +6,8 @@ from functools import partial
 import numpy as np
 
 from gdviz.arrays import Array
+from gdviz.data.choosing import rival_labels
+from gdviz.errors import listing
 from gdviz.layouts.course import Course
 from gdviz.layouts.problem import Problem
 from gdviz.layouts.runs import Linear
@@ -19,12 +21,20 @@ def course_of(problem: Problem, start: Array) -> Course[Linear]:
     return Course(problem.objective, problem.judge, start, partial(Linear, problem=problem), advice)
 
 
-def note_if_guessing(problem: Problem, runs: Sequence[Linear]) -> None:
+def note_if_guessing(problem: Problem, runs: Sequence[Linear], guessed_label: bool) -> None:
     y = problem.judge.y
     guessing = np.bincount(y).max() / len(y)
     finals = [run.metrics(np.array([-1])).accuracy[0] for run in runs if run.diverged_at is None]
     if finals and max(finals) < guessing + _NEAR_GUESSING * (1 - guessing):
+        dataset = problem.dataset
+        rivals = [column.name for column in rival_labels(dataset.table, dataset.train.label)] if guessed_label else []
+        other_label = (
+            f"If the label should be {listing(rivals, 3).replace(', ', ' or ')}, name it with --label. "
+            if rivals
+            else ""
+        )
+        remedy = f"--degree {problem.degree + 1}" if problem.standardize else "standardising"
         note(
             f"Accuracy ends at {max(finals):.1%}, and always guessing the commonest class gives {guessing:.1%}."
-            f" Try --degree {problem.degree + 1}, more steps or other --features."
+            f" {other_label}Try {remedy}, more steps or other --features."
         )

@@ -6,7 +6,10 @@ import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.data.dataset import Dataset, Rows
+from gdviz.data.outliers import is_outlier
+from gdviz.errors import plural, quoted
 from gdviz.layouts.naming import caption, column_caption
+from gdviz.report import note
 from gdviz.scene.plot import Scale
 from gdviz.scene.words import Words
 from gdviz.solver.terms import center_and_spread
@@ -29,18 +32,46 @@ class View:
         self.width, self.classes = len(dataset.features), len(dataset.classes)
         self._center, self._spread = np.zeros(self.width), np.ones(self.width)
         self._plane, self.share = np.eye(2, self.width), 1.0
-        if self.width > 2:
-            self._center, self._spread = center_and_spread(dataset.drawn.X)
-            self._plane, self.share = principal_plane((dataset.drawn.X - self._center) / self._spread)
         drawn = [rows for rows in (dataset.drawn, dataset.drawn_test) if rows]
-        self.all_points = np.concatenate([self._project(rows) for rows in drawn])
-        self.points, self.test_points = np.split(self.all_points, [len(dataset.drawn.y)])
-        self.all_classes = np.concatenate([rows.y for rows in drawn])
-        self.x, self.y = map(Scale.around, self.all_points.T)
+        X, self.all_classes = np.concatenate([rows.X for rows in drawn]), np.concatenate([rows.y for rows in drawn])
+        outliers = np.column_stack([is_outlier(column, self.all_classes) for column in X.T])
+        bulk = outliers.sum(axis=1) == 0
+        if self.width > 2:
+            training = dataset.drawn.X[bulk[: len(dataset.drawn.y)]] if bulk.mean() > 0.9 else dataset.drawn.X
+            self._center, self._spread = center_and_spread(training)
+            self._plane, self.share = principal_plane((training - self._center) / self._spread)
+        points = np.concatenate([self._project(rows) for rows in drawn])
+        self.x, self.y = (Scale.around(axis[~is_outlier(axis, self.all_classes)]) for axis in points.T)
         if self.width == 1:
-            self.y = Scale(
-                min(self.all_points[:, 1].min(), 0) - 0.05, max(self.all_points[:, 1].max(), 1) + 0.05, least=0
+            self.y = Scale(min(points[:, 1].min(), 0) - 0.05, max(points[:, 1].max(), 1) + 0.05, least=0)
+        self.all_points = points.clip(*np.transpose([self.x[:2], self.y[:2]]))  # outliers stand at the edge
+        self.points = self.all_points[: len(dataset.drawn.y)]
+        self.beyond = np.sign(points - self.all_points)  # for each axis: −1, 1, or 0 for a point that is in view
+        self.outside = self.beyond.any(axis=1)
+        if self.outside.any():
+            self._note_outliers(X)
+        if len(dataset.sample) < dataset.rows:
+            note(
+                f"Training and the summary use all {dataset.rows:,} rows; the points and the curve come from a fixed,"
+                f" stratified sample of {len(dataset.sample):,}."
             )
+
+    def _note_outliers(self, X: Array) -> None:
+        dataset, inside = self.dataset, X[~self.outside]
+        center, spread = center_and_spread(inside)
+        distances = np.where(self.outside[:, None], np.abs(X - center) / spread, 0)
+        row, feature = map(int, np.unravel_index(distances.argmax(), distances.shape))
+        trained = len(dataset.drawn.y)
+        place = (
+            dataset.drawn_test.place(row - trained)
+            if dataset.drawn_test and row >= trained
+            else dataset.drawn.place(row)
+        )
+        note(
+            f"The view holds the bulk of the data, with {plural(int(self.outside.sum()), 'row')} marked at its edge."
+            f" The farthest is {place}, where {quoted(list(dataset.features)[feature])} is {X[row, feature]:g}."
+            " Every row still counts in the numbers, so mend any that is a slip."
+        )
 
     def _project(self, rows: Rows) -> Array:
         points = (rows.X - self._center) / self._spread @ self._plane.T
@@ -81,6 +112,10 @@ class View:
         """What the subtitle must say about the data."""
         dataset, table = self.dataset, self.dataset.table
         phrases = []
+        if dataset.sampled_from:
+            phrases.append(say("a stratified sample of {n} rows", n=dataset.sampled_from))
+        if plane and self.outside.any():
+            phrases.append(say("{n} outside the view", n=int(self.outside.sum())))
         if self.width > 2 and plane:
             share = f"{self.share:.0%}"
             phrases.append(say("principal plane of {n} features ({share} of variance)", n=self.width, share=share))
@@ -105,4 +140,5 @@ class View:
             "classes": [*dataset.classes],
             "features": [*dataset.features],
         }
+        about |= {"sampled_from": dataset.sampled_from} if dataset.sampled_from else {}
         return about | ({"test_rows": len(dataset.test.y)} if dataset.test else {})

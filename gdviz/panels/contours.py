@@ -37,5 +37,7 @@ def draw_contours(page: Page, box: Box, terrain: Terrain, at: Sequence[Array]) -
             ray = np.abs((spots - (box.center, box.top + 0.12 * box.height)) @ [0.6 / box.width, 1 / box.height])
             style = page.small._replace(halo=tint, colour=theme.legible(theme.secondary, on=tint))
             labeller.place(brief(loss), style, spots[ray.argsort()], must_be_clear=True)
-    draw_trails(page, box, paths, at, minima, labeller)
+    shares = [np.column_stack([plot.x.share(path[:, 0]), plot.y.share(path[:, 1])]) for path in terrain.paths]
+    origin, sides = np.array([box.left, box.bottom]), np.array([box.width, -box.height])
+    draw_trails(page, box, shares, lambda points: origin + points * sides, at, minima, labeller)
     return lambda x, y: plot.data_at(x, y) if box.contains(x, y) else None

@@ -30,6 +30,10 @@ def cross(theme: Theme, size: float = 8) -> Mark:
     return Mark("x", size, None, theme.ink, min(1.4, size / 5))
 
 
+def arrowhead(theme: Theme, shape: str = ">") -> Mark:
+    return Mark(shape, 7, theme.ink)
+
+
 def point_size(box: Box, count: int) -> float:
     """Smaller as the plot gets more crowded."""
     return round(float(np.clip(1.15 * (box.width * box.height / count) ** 0.3, 2.2, 8.5)), 1)
@@ -46,6 +50,23 @@ def draw_points(page: Page, points: Array, y: Array, size: float, test: tuple[Ar
                 if test:
                     pen.marks(test[0][test[1] == owner][turn::passes], hollow(theme, *look, size))
                 pen.marks(points[y == owner][turn::passes], solid(*look, size, theme.page if size > 4 else None))
+
+    page.overlay(paint)
+
+
+def inside_edge(points: Array, beyond: Array, size: float) -> Array:
+    """Points on the page, with those at the edge moved in to leave room for their arrowheads."""
+    return points - beyond * (1, -1) * (size / 2 + 8)
+
+
+def draw_beyond(page: Page, points: Array, beyond: Array, size: float) -> None:
+    """An arrowhead beside each point that stands at the edge for a row outside the view."""
+    arrows = {"<": (-1, 0), ">": (1, 0), "v": (0, -1), "^": (0, 1)}
+
+    def paint(pen: Pen) -> None:
+        for shape, way in arrows.items():
+            shift = np.multiply(way, (1, -1)) * (size / 2 + 4)
+            pen.marks(points[beyond @ way > 0] + shift, arrowhead(page.theme, shape))
 
     page.overlay(paint)
 

@@ -110,8 +110,8 @@ def draw_relief(page: Page, box: Box, terrain: Terrain, at: Sequence[Array]) -> 
     levels = np.nan_to_num(terrain.level(terrain.heights[::stride, ::stride]), nan=1.0)
     cube = np.dstack([*np.meshgrid(*[np.linspace(0, 1, len(levels))] * 2), levels])
     margin = page.width(list(map(brief, terrain.contours)), page.small) + 12
-    cubes = [np.nan_to_num(in_cube(path)).clip(0, 1) for path in terrain.paths]  # a runaway stops at the edge
-    visited = np.concatenate([path[:: len(path) // 60 + 1] for path in cubes])
+    cubes = [np.nan_to_num(in_cube(path), nan=1.0) for path in terrain.paths]
+    visited = np.concatenate([path[:: len(path) // 60 + 1] for path in cubes]).clip(0, 1)
     camera = _Camera(cube, visited, box.inset(left=margin, top=12, right=16, bottom=34))
     lines = [[(s, 0, 0), (s, 1, 0)] for s in np.linspace(0, 1, 5)]
     page.line(
@@ -120,12 +120,12 @@ def draw_relief(page: Page, box: Box, terrain: Terrain, at: Sequence[Array]) -> 
         1,
     )
     _draw_surface(page, camera, cube)
-    paths = [camera(path) for path in cubes]
+    paths = [camera(path.clip(0, 1)) for path in cubes]
     minima = camera(in_cube(terrain.minima))
     labeller = Labeller(page, box, paths)
     _label_axes(page, labeller, camera, terrain)
     name_landmarks(labeller, page, paths[0][0], minima)
-    draw_trails(page, box, paths, at, minima, labeller)
+    draw_trails(page, box, cubes, camera, at, minima, labeller)
 
     def locate(x: float, y: float) -> tuple[float, float] | None:
         distance = np.hypot(*(camera(cube) - (x, y)).reshape(-1, 2).T)

@@ -1,10 +1,11 @@
 """Optimizers' paths over a surface, and the places marked on it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from gdviz.arrays import Array
+from gdviz.panels.clipping import cut_to_square, is_inside
 from gdviz.panels.points import solid
 from gdviz.scene.box import Box
 from gdviz.scene.page import Page
@@ -58,30 +59,35 @@ def name_landmarks(labeller: Labeller, page: Page, start: Array, minima: Array) 
 
 
 def draw_trails(
-    page: Page, box: Box, paths: Sequence[Array], at: Sequence[Array], minima: Array, labels: Labeller
+    page: Page,
+    box: Box,
+    paths: Sequence[Array],
+    to_page: Callable[[Array], Array],
+    at: Sequence[Array],
+    minima: Array,
+    labels: Labeller,
 ) -> None:
-    """`paths` and `minima` are on the page; `at` gives each path's head in each picture."""
+    """`paths` run from 0 to 1 across the surface, and `minima` are on the page. `at` gives each path's heads."""
     theme = page.theme
-    paths = [path.clip(-1e5, 1e5) for path in paths]
+    steps = [np.where(is_inside(path)[:, None], to_page(path.clip(0, 1)), np.nan) for path in paths]
 
     def paint_lines(pen: Pen, k: int) -> None:
         for which, (path, heads) in enumerate(zip(paths, at)):
             colour, head = theme.run_look(which)[0], heads[k]
             stride = len(path) // _MOST_CORNERS | 1  # odd, so that a zigzag stays one
             early = min(head, _MOST_DOTS)
-            pen.line(
-                np.concatenate([path[:early], path[early:head:stride], path[head : head + 1]]), colour, 2, clip=box
-            )
+            corners = np.concatenate([path[:early], path[early:head:stride], path[head : head + 1]])
+            pen.line(to_page(cut_to_square(corners)), colour, 2, clip=box)
             if len(path) <= _MOST_DOTS:
-                pen.marks(path[:head], Mark("o", 4.5, colour), box)
+                pen.marks(steps[which][:head], Mark("o", 4.5, colour), box)
 
     def paint_places(pen: Pen) -> None:
         pen.marks(minima, solid(theme.ink, "*", 13, theme.page), box)
-        pen.marks(paths[0][:1], Mark("o", 11, theme.page, theme.ink, 1.8), box)
+        pen.marks(steps[0][:1], Mark("o", 11, theme.page, theme.ink, 1.8), box)
         labels.paint(pen)
 
     def paint_heads(pen: Pen, k: int) -> None:
-        for which, (path, heads) in enumerate(zip(paths, at)):
+        for which, (path, heads) in enumerate(zip(steps, at)):
             pen.marks(path[heads[k]][None], solid(*theme.run_look(which), 14, theme.page, 1.3), box)
 
     page.animate(paint_lines)

@@ -6,7 +6,7 @@ _TRAINING = {
     "epoch": "エポック",
     "Epochs": "エポック",
     "frame": "フレーム",
-    "error": "誤差",
+    "mean |y−p|": "|y−p|の平均",
     "accuracy": "正解率",
     "loss": "損失",
     "Loss": "損失",
@@ -37,7 +37,7 @@ _TRAINING = {
     "stepped": "段階減衰",
     "cosine": "コサイン減衰",
     "degree {n}": "{n}次の多項式",
-    "starts aside": "解と直交する向きから開始",
+    "starts away from the answer": "解から離れた所から開始",
     "random start": "ランダムな初期値",
     "not standardised": "標準化なし",
     "not shuffled": "シャッフルなし",
@@ -61,6 +61,8 @@ _TRAINING = {
     "exact surface, on the standardised feature": "標準化した特徴量での厳密な曲面",
     "this plane holds {share} of the movement in {n} parameters": "{n}個のパラメータの動きの{share}を含む平面",
     "w, the weight on {feature}": "{feature}の重み w",
+    "w, standardised": "標準化後の重み w",
+    "b, standardised": "標準化後のバイアス b",
     "b, the bias": "バイアス b",
     "Direction {n}": "第{n}方向",
     "Principal component {n}": "第{n}主成分",
@@ -71,6 +73,10 @@ _TRAINING = {
     "{title}: by step {n} the loss goes from {first} to {last}, ending at {accuracy} accuracy.": (
         "{title}。{n}ステップで損失は{first}から{last}になり、正解率は{accuracy}。"
     ),
+    "{title}: by step {n} accuracy is {accuracy} on the training rows and {held_out} on held-out rows.": (
+        "{title}。{n}ステップで正解率は訓練データで{accuracy}、検証データで{held_out}。"
+    ),
+    "{title}. Final loss and accuracy on held-out rows: {ends}.": "{title}。検証データでの損失と正解率は {ends}。",
     "{title}. Final loss: {ends}.": "{title}。最終的な損失は {ends}。",
 }
 
@@ -128,6 +134,9 @@ _DATA = {
     "Column {name}": "{name}列目",
     "label: {name}": "ラベル: {name}",
     "drawn from a sample of {n}": "図は{n}件の標本",
+    "a stratified sample of {n} rows": "全{n}件からの層化標本",
+    "{n} outside the view": "表示範囲外{n}件",
+    "outside the view": "表示範囲外",
     "{n} irises": "アヤメ{n}件",
     "{n} penguins": "ペンギン{n}羽",
     "{n} points": "{n}点",

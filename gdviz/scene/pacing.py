@@ -8,7 +8,7 @@ import numpy as np
 from gdviz.arrays import Array
 
 FPS = 25
-_LAST_SECONDS, _SHORTEST_SECONDS = 1.5, 4.0
+_FIRST_SECONDS, _LAST_SECONDS, _SHORTEST_SECONDS = 0.6, 1.5, 4.0
 _BY_MOVEMENT = 0.7  # the rest of the frames are spread evenly
 _KNOTS = 60
 
@@ -16,7 +16,10 @@ _KNOTS = 60
 def holds(pictures: int, fps: float) -> list[int]:
     """For how many ticks each picture stays."""
     each = max(1, round(_SHORTEST_SECONDS * fps / pictures))
-    return [each] * (pictures - 1) + [max(each, math.ceil(_LAST_SECONDS * fps))]
+    ticks = [each] * pictures
+    ticks[0] = each * max(1, round(_FIRST_SECONDS * fps / each))  # whole multiples let an MP4 repeat frames cheaply
+    ticks[-1] = max(each, math.ceil(_LAST_SECONDS * fps))
+    return ticks
 
 
 def _spread(along: Array, count: int) -> Array:

@@ -2,20 +2,15 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted
-from gdviz.solver.descent import Descent
-from gdviz.solver.optimizers import Plain
-from gdviz.solver.recipe import Recipe
 
 Point = tuple[float, float]
-_SWEPT_RATES = [float(f"{digit}e{power}") for power in range(-6, 1) for digit in (1, 3)]
-_SWEPT_STEPS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,15 +25,19 @@ class Function:
     window: tuple[Point, Point] | None = None
     minima: tuple[Point, ...] = ()
     rates: Mapping[str, float] = field(default_factory=dict)
+    saddles: tuple[Point, ...] = ()
+    coarse: bool = False  # whether it is computed in single precision, or otherwise hides very small changes
     rows: int = 1
     is_weight: Array = field(default_factory=lambda: np.ones(2, dtype=bool))
 
     def gradient(self, params: Array, batch: Array) -> Array:
         if self.slope:
             return np.array(self.slope(*params))
-        step = 1e-5 * np.maximum(np.abs(params), 1e-2)
-        ahead, behind = self.losses(params + np.concatenate([np.diag(step), -np.diag(step)])).reshape(2, 2)
-        return (ahead - behind) / (2 * step)
+        # Central differences of the fourth order, which stay accurate at the wide step that a coarse function needs.
+        step = 4e-3 * np.maximum(np.abs(params), 1) if self.coarse else 1e-5 * np.maximum(np.abs(params), 1e-2)
+        points = params + np.concatenate([multiple * np.diag(step) for multiple in (1, -1, 2, -2)])
+        ahead, behind, far_ahead, far_behind = self.losses(points).reshape(4, -1)
+        return (8 * (ahead - behind) - (far_ahead - far_behind)) / (12 * step)
 
     def losses(self, params: Array) -> Array:
         with np.errstate(all="ignore"):
@@ -46,21 +45,11 @@ class Function:
 
     @property
     def minimum(self) -> tuple[Array, float] | None:
+        """The lowest point of all, which is known only for a built-in function."""
+        if self.window is None:
+            return None
         bottom = np.array(self.minima[:1])
-        return (bottom[0], round(float(self.losses(bottom)[0]), 9)) if self.minima else None
-
-    def rated(self, recipe: Recipe, start: Array, steps: int) -> Recipe:
-        """With a default learning rate that suits this function: its own, or the best of a short sweep."""
-        family = "gd" if isinstance(recipe.optimizer, Plain) else recipe.name
-        if "lr" in recipe.keys or (recipe.built_in and family in self.rates):
-            return replace(recipe, usual_lr=self.rates.get(family, recipe.usual_lr))
-
-        def final_loss(candidate: Recipe) -> float:
-            path = [params for _, params, _ in Descent(self, candidate, start, min(steps, _SWEPT_STEPS))]
-            worst = self.losses(np.array(path[-5:])).max()  # of the last few, or a lucky bounce would win
-            return float(worst) if np.isfinite(worst) else np.inf
-
-        return min((replace(recipe, usual_lr=rate) for rate in _SWEPT_RATES), key=final_loss)
+        return bottom[0], round(float(self.losses(bottom)[0]), 9)
 
 
 def function_of(own: Callable[..., Any]) -> Function:
@@ -141,5 +130,6 @@ FUNCTIONS = {
         ((-2.1, 2.1), (-2.9, 2.9)),
         ((0.0, 2.0), (0.0, -2.0)),
         _rates(0.06, 0.02, 0.02, 0.3, 0.02, 0.1, 0.1),
+        ((0.0, 0.0),),
     ),
 }

@@ -1,12 +1,14 @@
 """Logistic regression for two classes and softmax regression for more."""
 
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.errors import InputError
+from gdviz.report import progress
 from gdviz.solver.metrics import Metrics, log_probabilities, measure, with_rival
 from gdviz.solver.terms import Terms, center_and_spread
 
@@ -142,7 +144,8 @@ class Logistic:
 
         first = np.zeros(self.shape[0] * len(basis))
         options = {"maxiter": 2000, "ftol": 1e-13, "gtol": 1e-9, "maxcor": 30}
-        found = minimize(slope, first, jac=True, method="L-BFGS-B", options=options)
+        rounds = iter(progress(count(), "Finding the minimum", None, "rounds"))
+        found = minimize(slope, first, jac=True, method="L-BFGS-B", options=options, callback=lambda _: next(rounds))
         params = params_at(found.x)
         separable = not self.l2 and self.metrics(params[None]).accuracy[0] > 1 - 1e-12
         return None if separable or np.abs(found.jac).max() > 1e-4 else (params, float(found.fun))

@@ -7,7 +7,7 @@ from sklearn.preprocessing import PolynomialFeatures
 import gdviz
 from benchmarks.inputs import blobs
 from gdviz.solver.optimizers import PRESETS
-from tests.support import redrawn, texts, words
+from tests.support import decoded, redrawn, texts, words
 
 THEME = gdviz.Theme()
 
@@ -127,3 +127,36 @@ def test_a_higher_degree_fits_moons_and_too_high_a_one_overfits():
     )
     assert right["test_loss"] < min(low["test_loss"], high["test_loss"]) and high["loss"] < right["loss"] < low["loss"]
     assert any("--degree 2" in note for note in gdviz.boundary("circles", degree=1).notes)
+
+
+@pytest.mark.parametrize("features", [2, 4])
+def test_a_wild_value_is_marked_at_the_edge_and_the_view_holds_the_rest(features):
+    table = blobs(rows=300, features=features)
+    clean = np.ptp(plot_of(gdviz.boundary(table, features="all", steps=2))[0], axis=0)
+    table.loc[0, "f0"], table.loc[40, "f1"] = np.nan, 14_000
+    table.to_csv("t.csv", index=False)
+    scene = gdviz.boundary("t.csv", features="all", steps=2)
+    assert np.ptp(plot_of(scene)[0], axis=0) == pytest.approx(clean, rel=0.2)
+    assert any("1 outside the view" in text for text in words(scene))
+    assert any('row 41 (line 42), where "f1" is 14000' in note for note in scene.notes)
+
+
+def test_a_small_distant_class_is_no_outlier():
+    table = blobs(2)
+    table.loc[:4] = table.loc[:4].assign(f0=lambda rows: rows.f0 + 900, label="far")
+    assert not any("outside" in text for text in words(gdviz.boundary(table, steps=2)))
+
+
+def test_the_error_says_what_it_is_and_an_empty_title_is_none():
+    shown = words(gdviz.boundary(steps=2, title=""))
+    assert "mean |y−p|" in shown and not any("decision boundary" in text for text in shown)
+
+
+def test_the_advice_for_a_hopeless_label_names_its_rival():
+    table = blobs(2).rename(columns={"label": "passed"}).assign(tier=np.random.RandomState(0).randint(4, size=150))
+    assert any('If the label should be "passed"' in note for note in gdviz.boundary(table, optimizer="gd").notes)
+
+
+def test_the_first_picture_is_held():
+    gdviz.boundary().save("a.gif")
+    assert decoded("a.gif")[1][0] == 600

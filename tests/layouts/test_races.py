@@ -105,3 +105,27 @@ def test_two_parameters_are_exact_and_more_say_what_the_plane_holds():
 def test_bad_settings(command, settings, message):
     with pytest.raises(gdviz.InputError, match=message):
         getattr(gdviz, command)(**settings)
+
+
+def test_a_very_large_table_gives_every_run_eight_epochs_on_a_sample():
+    scene = gdviz.compare(blobs(rows=150_000), optimizers=["gd", "minibatch:batch=2"])
+    assert (scene.summary["rows"], scene.summary["sampled_from"]) == (25_000, 150_000)
+    assert [run["steps"] for run in scene.summary["runs"]] == [8, 100_000]
+    assert any("a stratified sample of 150,000 rows" in text for text in words(scene))
+
+
+@pytest.mark.parametrize("command", ["compare", "landscape"])
+def test_runs_are_compared_on_held_out_rows_and_the_setting_that_differs_is_named(command):
+    scene = getattr(gdviz, command)("moons", degree=9, optimizers=["adam", "adamw:weight_decay=0.1"], steps=3000)
+    shown = words(scene)
+    assert {"held out", "90.0%", "96.0%"} <= set(shown) and not {"100%", "98.0%"} & set(shown)
+    assert any("weight_decay=0.1" in text for text in shown)
+    assert "held-out rows: Adam 0.263 (90.0%), AdamW weight_decay=0.1 0.122 (96.0%)" in scene.summary["alt"]
+
+
+def test_standardised_axes_say_so():
+    settings = {"classes": "versicolor,virginica", "features": "Petal.Width"}
+    scene = gdviz.landscape("iris", **settings)
+    assert {"w, standardised", "b, standardised"} <= set(words(scene))
+    assert any("the summary's are in the data's own units" in note for note in scene.notes)
+    assert "w, the weight on Petal width (cm)" in words(gdviz.landscape("iris", standardize=False, **settings))

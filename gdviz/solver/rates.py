@@ -1,0 +1,76 @@
+"""Default learning rates that do not ruin a run."""
+
+from bisect import bisect_left
+from dataclasses import replace
+from functools import cache
+
+from gdviz.report import note
+from gdviz.solver.descent import Descent, Objective
+from gdviz.solver.trace import Thinning, Trace, trace
+
+ROUND_RATES = [float(f"{digit}e{power}") for power in range(3, -300, -1) for digit in (3, 1)]  # falling
+_RUINOUS_RISE = 0.1  # of the loss at the start
+_TRIAL_STEPS, _FEWEST_TRIAL_STEPS = 1_000, 20
+_TRIAL_OPERATIONS = 30_000_000
+_LONGEST_LOOK_AHEAD = 20_000
+
+
+def at_rate(descent: Descent, rate: float) -> Descent:
+    """The same run with another default learning rate."""
+    return replace(descent, recipe=replace(descent.recipe, usual_lr=rate))
+
+
+def _is_ruined(run: Trace) -> bool:
+    return run.late_loss > run.above_start(_RUINOUS_RISE)
+
+
+def _trial(descent: Descent, judge: Objective) -> Trace:
+    """The run or, if that is long or its steps are costly, the beginning of it."""
+    cost = descent.recipe.batch(descent.objective.rows) * descent.start.size
+    steps = min(descent.steps, _TRIAL_STEPS, max(_FEWEST_TRIAL_STEPS, _TRIAL_OPERATIONS // cost))
+    return trace(replace(descent, steps=steps), judge)
+
+
+def _lower_rate(descent: Descent, judge: Objective) -> float | None:
+    """The highest round rate under the run's own at which a trial goes well; None if no rate helps."""
+    rates = [rate for rate in ROUND_RATES if rate < descent.recipe.lr]
+
+    @cache
+    def trial(index: int) -> Trace:
+        return _trial(at_rate(descent, rates[index]), judge)
+
+    # Raw polynomial terms can need a rate of 1e-80, so the search doubles its stride and then bisects.
+    reach = 1
+    while reach < len(rates) and _is_ruined(trial(reach - 1)):
+        reach *= 2
+    first = bisect_left(range(min(reach, len(rates))), True, reach // 2, key=lambda i: not _is_ruined(trial(i)))
+    if first == len(rates):
+        return None
+    # A rate that is only just sound may still swing without learning, where the next one down learns.
+    return rates[min(range(first, min(first + 2, len(rates))), key=lambda index: trial(index).late_loss)]
+
+
+def sound_trace(descent: Descent, judge: Objective, thinning: Thinning | None = None) -> Trace:
+    """The run, with its default rate lowered if its late loss would be over a tenth above its start."""
+    run = trace(descent, judge, thinning)
+    while "lr" not in descent.recipe.keys and _is_ruined(run) and (rate := _lower_rate(descent, judge)):
+        descent = at_rate(descent, rate)
+        run = trace(descent, judge, thinning)
+    return run
+
+
+def note_if_lowered(name: str, usual: float, used: float) -> None:
+    if used < usual:
+        note(
+            f"The loss of {name} would rise at its default learning rate of {usual:g}, so that is lowered to {used:g}."
+        )
+
+
+def with_sound_rate(descent: Descent, judge: Objective) -> Descent:
+    """The same choice of rate for a run that is made lazily, looking only a bounded way ahead."""
+    if "lr" in descent.recipe.keys or not _is_ruined(_trial(descent, judge)):
+        return descent
+    ahead = sound_trace(replace(descent, steps=min(descent.steps, _LONGEST_LOOK_AHEAD)), judge).descent
+    assert ahead is not None
+    note_if_lowered(descent.recipe.caption, descent.recipe.lr, ahead.recipe.lr)
+    return at_rate(descent, ahead.recipe.lr)
