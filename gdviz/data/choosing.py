@@ -74,7 +74,7 @@ def label_of(table: Table, name: str | None, most: int, plural: str = "classes")
     usual = [column for column in table.columns.values() if column.name.casefold() in _USUAL_LABELS]
     named = [column for column in usual if column in candidates]
     constant = [c for c in usual if not named and not c.has_more_values_than(1) and c.labels.names]
-    for choice in (named, [last] * (last in candidates), constant, candidates):
+    for choice in (named, [last] if last in candidates else [], constant, candidates):
         if len(choice) == 1:
             if not constant or choice is not constant:
                 rivals = listing((column.name for column in rival_labels(table, choice[0], most)), most=4)
@@ -124,6 +124,8 @@ def usable_features(table: Table, label: Column, rows: Array) -> list[Column]:
         column for column in table.columns.values() if column is not label and column.is_numeric and not column.is_fold
     ]
     ids = [column for column in numeric if not table.label and column.is_id]
+    if len(numeric) == 1 and table.rows < 20 and not numeric[0].is_named_as_id:
+        ids = []  # alone in a short table, 1, 2, 3, … are hours of study or the like
     if named := [column.name for column in ids if not column.unnamed]:
         note(f"Not learning from {listing(named)}: an id or a row number, it seems. --features can name it.")
     usable = []
@@ -145,10 +147,11 @@ def best_pair(columns: list[Column], rows: Array, y: Array) -> list[Column]:
     sample = stratified(y, _JUDGED_ROWS)
     values, y = {column: column.values[rows[sample]] for column in columns}, y[sample]
 
-    def handicap(column: Column) -> int:
+    def handicap(column: Column) -> tuple[bool, bool]:
         finite = values[column][np.isfinite(values[column])]
         few_valued = len(np.unique(finite)) <= min(10, len(y) / 4)
-        return 2 * few_valued + (len(finite) < 0.9 * len(y))
+        gappy = len(finite) < 0.9 * len(y)
+        return few_valued, gappy
 
     def loss(chosen: tuple[Column, ...]) -> float:
         return round(_discriminant_loss(np.column_stack([values[column] for column in chosen]), y), 10)

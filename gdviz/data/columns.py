@@ -1,6 +1,7 @@
 """One column, read as numbers or as labels."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,13 +16,29 @@ from gdviz.errors import InputError, quoted
 from gdviz.report import note
 
 _GLANCE = 2_000  # rows enough to tell what kind of column this is
-_ID = re.compile(r"(^|[\W_])(?i:id|uuid|row ?names?|unnamed: \d+)$|[^A-Z](Id|ID)$|^(?i:id)[\W_]|番号$")
-_COUNTER = re.compile(r"(^|[\W_])(index|idx|row|no|nr|num|number|key)\.?$|^#$", re.IGNORECASE)
+_ID = re.compile(
+    r"(^|[\W_])(?i:(user|customer|client|patient|passenger|person|subject|student|sample|item|product|order|record|row"
+    r"|obj|uu|gu)?id|row ?names?|unnamed: \d+)$|[^A-Z](Id|ID)$|^(?i:id)[\W_]|(番号|编号|序号|編號|序號|번호)$"
+)
+# Names that an id may have, and a count or a category too.
+_COUNTER = re.compile(
+    r"(^|[\W_])(row|no|nr|num|number|key|code|n[uú]m[eé]ro|nummer|c[oó]digo|номер|код)\.?$"
+    r"|^(row.?)?(index|idx)$|^[#№]$|(コード|编码|코드)$",
+    re.IGNORECASE,
+)
 
 
 def _essence(name: str) -> str:
     """What spellings of one class share. Short names such as Aa and AA differ by case on purpose."""
     return tidy(name).casefold().removesuffix(".") if len(name) > 2 or name.lower() == "no" else name
+
+
+def _gap_is_class(gap: str, others: list[str]) -> bool:
+    """Whether a word that usually marks a missing value is a class, to judge by the other words of its column."""
+    among_codes = all(len(word) == 2 and word.isalpha() and word.isupper() == gap.isupper() for word in others)
+    if (gap.upper() == "NA" and others and among_codes) or (gap in ("-", "--") and "+" in others):
+        return True
+    return gap.upper() in ("NA", "N/A", "NULL", "-", "--") and len(set(map(_essence, others))) == 1
 
 
 class Labels(NamedTuple):
@@ -146,44 +163,61 @@ class Column:
             decimal = decimal_mark(real[:_GLANCE]) or self.decimal or "."
             numbers = [number_in(word, decimal) for word in words]
             return [plain(n) if n is not None and np.isfinite(n) else None for n in numbers]
-        # `NA` is a class where it is as common as one, or stands among other short codes such as EU or +.
-        short_codes = all(len(word) <= 2 and word == word.upper() for word in real)
         names: list[Any] = [None] * len(words)
         usual: dict[str, str] = {}
         for i in np.argsort(-counts, kind="stable"):
-            word = " ".join(words[i].split())
-            if is_gap(word) and word.lower() != "none":
-                named = word.upper() in ("NA", "N/A", "NULL", "-", "--") and counts[i] >= 0.1 * counts.sum()
-                coded = short_codes and word in ("NA", "-", "--") and any(len(w) == len(word) for w in real)
-                if not (named or coded):
-                    continue
-            names[i] = usual.setdefault(_essence(word), word)
+            word = unicodedata.normalize("NFC", " ".join(words[i].split()))
+            if not is_gap(word) or word.lower() == "none" or _gap_is_class(word, real):
+                names[i] = usual.setdefault(_essence(word), word)
         return names
 
     def note_merged_spellings(self) -> None:
+        """Say which spellings count as another class, and which usual marks of a gap count as a class."""
         if self.is_text and any(isinstance(name, str) for name in self.labels.names):
+            for name in self.labels.names:
+                if is_gap(name) and name.lower() != "none":
+                    note(
+                        f"In column {quoted(self.name)}, {quoted(name)} counts as a class."
+                        " If it marks a missing value, leave those cells empty."
+                    )
             for word in map(str, self.cells.dropna().unique()):
-                if word not in self.labels.names and (at := self.labels.position(word)) is not None:
+                if (
+                    unicodedata.normalize("NFC", word) not in self.labels.names
+                    and (at := self.labels.position(word)) is not None
+                ):
                     note(f"In column {quoted(self.name)}, {quoted(word)} counts as {quoted(self.labels.names[at])}.")
+
+    @property
+    def is_named_as_id(self) -> bool:
+        """By its name, or by having none at the left of a header, as pandas and R write row names."""
+        return (self.unnamed and self.position == 0) or bool(_ID.search(self.name))
 
     @cached_property
     def is_id(self) -> bool:
-        """Named as an id, or numbering the rows. Measurements with fractions never are."""
-        named = (self.unnamed and self.position == 0) or bool(_ID.search(self.name))
+        """Named as an id, numbering the rows, or holding serial codes. Measurements with fractions never are."""
         if not self.is_numeric:
-            return named
+            return self.is_named_as_id
         glance = self.values[:_GLANCE]
-        if (glance != np.floor(glance))[np.isfinite(glance)].any():
+        glance = glance[np.isfinite(glance)]
+        if pd.api.types.is_bool_dtype(self.cells) or (glance != np.floor(glance)).any():
             return False
-        if named or len(values := self.values[np.isfinite(self.values)]) < 4:
-            return named
-        rising = np.diff(values) > 0
-        distinct = len(values) if rising.all() else len(pd.unique(values))
-        if _COUNTER.search(self.name) and distinct > len(values) / 3:
+        if self.is_named_as_id or len(glance) < 3:
+            return self.is_named_as_id
+        variety = len(np.unique(glance)) / len(glance)
+        if _COUNTER.search(self.name) and variety > 1 / 3:
             return True
-        # In a small table with a name on it, 1, 2, 3, … is as likely to be hours of study.
-        telling = distinct >= 20 or self.name.isdecimal()
-        consecutive = telling and np.ptp(values) == distinct - 1 and (rising.all() or distinct >= 30)
-        # Sparse ids come first, and either rise or are packed too closely to be all different by chance.
-        keyed = self.position == 0 and distinct >= 30 and (rising.all() or np.ptp(values) < distinct**2 / 10)
-        return distinct == len(values) and bool(consecutive or keyed or self.name.lower().endswith("id"))
+        # With no name to go by: a first column of long numbers that seldom repeat and, unlike prices, are not round.
+        nameless = self.position == 0 and self.name.isdecimal()
+        if nameless and variety > 0.5 and np.median(glance) >= 100_000 and (glance % 10 > 0).mean() > 0.5:
+            return True
+        return variety == 1 and _numbers_rows(self.values[np.isfinite(self.values)], self.position == 0)
+
+
+def _numbers_rows(values: Array, is_first: bool) -> bool:
+    """Whether whole numbers count the rows, even if some rows were removed or all were shuffled since."""
+    rows, span = len(values), np.ptp(values) + 1
+    if span > 2 * rows or len(pd.unique(values)) < rows:
+        return False
+    # A few measurements may well be different and close together, so a short table needs more to show.
+    in_order = (np.diff(values) > 0).all()
+    return bool(rows >= 20 or (span == rows and (in_order or rows >= 10)) or (in_order and is_first and values[0] <= 1))

@@ -1,83 +1,126 @@
-"""From a path or standard input to the bytes of a table, through any compression."""
+"""From a path or standard input to the bytes of a table, through any compression and within the limits."""
 
 import bz2
 import gzip
 import io
 import lzma
+import re
 import sys
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import IO, Any, Literal
 
-from gdviz.errors import InputError, listing
+import pandas as pd
+
+from gdviz.errors import InputError, listing, quoted
 from gdviz.options import limits
 
-_COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
-_TABLE_SUFFIXES = {".csv", ".tsv", ".data", ".dat", ".xlsx", ".parquet"}
-_BLOCK = 1 << 18
+_COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".data", ".dat", ".arff", ".xlsx", ".parquet"}
+_TAKE_A_SAMPLE = "Take a sample of its rows."
+
+# Formats that are not read, by how they begin, by a file that their zip archive holds, or by their first lines.
+_OTHER_BYTES = {
+    "an old or locked Excel file": rb"\xd0\xcf\x11\xe0",
+    "a MATLAB file": rb"MATLAB \d\.\d MAT",
+    "a NumPy .npy file": rb"\x93NUMPY",
+    "a Python pickle": rb"\x80[\x02-\x05]",
+    "an HDF5 file": rb"\x89HDF",
+    "a Feather or Arrow file": rb"ARROW1|FEA1",
+    "an SQLite database": rb"SQLite format",
+    "an R data file": rb"RD[AX]\d\n|X\n\0\0",
+    "an SPSS file": rb"\$FL[23]@",
+    "a Stata file": rb"<stata_dta>",
+    "a PDF file": rb"%PDF",
+    "a 7z, RAR, Zstandard or tar archive": rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|(?s:.{257})ustar",
+}
+_OTHER_ZIPS = {
+    "a NumPy .npz file": r".*\.npy",
+    "a PyTorch file": r".*/data\.pkl",
+    "an OpenDocument file": r"META-INF/manifest\.xml",
+}
+_OTHER_TEXT = {
+    "JSON": r'\s*(\[?\s*\{\s*"|\[\s*\[)',
+    "HTML or XML": r"\s*<[!?a-zA-Z]\w+[ >]",
+    "a Matrix Market file": r"%%MatrixMarket",
+    "in the sparse LIBSVM format": r"(#.*\n|\s)*[-+\d.,]+([ \t]+(qid|\d+):[-+\d.eE]+)+[ \t]*(#.*)?$",
+    "binary data, or text that needs --encoding": r"(?s).*?[\x00-\x08\x0e-\x19]",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    frame: pd.DataFrame  # in a text table, indexed by line number
+    typed: Callable[[], pd.DataFrame] | None = None  # the same cells, as the text that was typed
+    decimal: str | None = "."
+    has_header: bool = True
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
-    kind: str  # "text", "xlsx" or "parquet"
-    open: Callable[[], Any]  # a fresh binary stream at each call
+    open: Callable[[], IO[bytes]]  # a fresh stream at each call
+    kind: Literal["text", "xlsx", "parquet"] = "text"
 
-    def within_limit(self, size: int) -> None:
+    def check_size(self, size: int) -> None:
         if size > limits.TABLE_BYTES:
-            raise InputError(f"{self.name} is past the limit of 2 GB unpacked. Take a sample of its rows.")
+            raise InputError(
+                f"{self.name} is past the limit of {limits.TABLE_BYTES / 1e9:g} GB unpacked. {_TAKE_A_SAMPLE}"
+            )
 
-    def telling_bytes(self) -> bytes:
-        """The bytes that can tell encodings apart: the first block's worth of lines that are not ASCII.
+    def check_shape(self, rows: int, columns: int) -> None:
+        limits.within(rows, limits.TABLE_ROWS, f"rows in {self.name}", _TAKE_A_SAMPLE)
+        limits.within(rows * columns, limits.TABLE_CELLS, f"cells in {self.name}", _TAKE_A_SAMPLE)
 
-        This is also the one pass that measures compressed text, which does not declare its size.
-        """
-        telling, size = b"", 0
+    def read(self) -> bytes:
+        """All of the bytes. A pipe or a compressed file does not declare its size, so this is where it is measured."""
         with self.open() as stream:
-            while block := stream.read(_BLOCK):
-                if not telling and b"\0" in block:
-                    telling = block  # UTF-16 cannot be cut at a newline byte
-                elif not telling:
-                    block += stream.readline(_BLOCK)  # so as to end on a whole character
-                    lines = [] if block.isascii() else block.splitlines()
-                    telling = b"\n".join(dict.fromkeys(line for line in lines if not line.isascii()))
-                size += len(block)
-                self.within_limit(size)
-        return telling
+            content = stream.read(limits.TABLE_BYTES + 1)
+        self.check_size(len(content))
+        return content
 
 
-def source_of(path: Path | None) -> Source:
+def no_table(name: str, why: str) -> InputError:
+    return InputError(f"{name} is not a table that gdviz reads: {why}. Give a CSV, TSV, xlsx, Parquet or ARFF file.")
+
+
+def damaged(name: str, error: Exception) -> InputError:
+    return no_table(name, f"it is damaged, locked or cut short ({quoted(error)})")
+
+
+def refuse_other_formats(name: str, head: str) -> None:
+    """Refuse text that begins as some other format does."""
+    for kind, pattern in _OTHER_TEXT.items():
+        if re.match(pattern, head, re.MULTILINE):
+            raise no_table(name, f"it is {kind}")
+
+
+def source_of(path: Path | None, name: str) -> Source:
     """The table at `path`, or on standard input for None."""
-    if path is None:
-        if sys.stdin is None or sys.stdin.isatty():
-            raise InputError("DATA is - but nothing is piped in. Pipe a table to gdviz, or name a file.")
-        source = _held("standard input", sys.stdin.buffer)
-    elif path.is_file():
-        source = Source(path.name, "text", lambda: path.open("rb"))
-        source.within_limit(path.stat().st_size)
-    else:
-        with path.open("rb") as pipe:
-            source = _held(path.name, pipe)
-    return _unpacked(source)
-
-
-def _held(name: str, stream: Any) -> Source:
-    """A stream that can be read only once, kept in memory."""
-    content = stream.read(limits.TABLE_BYTES + 1)
-    source = Source(name, "text", lambda: io.BytesIO(content))
-    source.within_limit(len(content))
-    return source
+    if path is None and (sys.stdin is None or sys.stdin.isatty()):
+        raise InputError("DATA is - but nothing is piped in. Pipe a table to gdviz, or name a file.")
+    source = Source(name, lambda: path.open("rb") if path else sys.stdin.buffer)
+    if path and path.is_file():
+        source.check_size(path.stat().st_size)
+        return _unpacked(source)
+    content = source.read()  # a pipe can be read only once
+    return _unpacked(Source(name, lambda: io.BytesIO(content)))
 
 
 def _unpacked(source: Source, depth: int = 0) -> Source:
     with source.open() as stream:
-        magic = stream.read(8)
+        magic = stream.read(512)
     if magic.startswith(b"PAR1"):
-        return Source(source.name, "parquet", source.open)
-    if magic.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{source.name} is an old or locked Excel file. Save it as .xlsx or .csv.")
+        return replace(source, kind="parquet")
+    for kind, pattern in _OTHER_BYTES.items():
+        if re.match(pattern, magic):
+            raise no_table(source.name, f"it is {kind}")
     if depth < 2:
         for signature, decompress in _COMPRESSIONS.items():
             if magic.startswith(signature):
@@ -91,7 +134,7 @@ def _unpacked(source: Source, depth: int = 0) -> Source:
 class _Nested(io.BufferedReader):
     """A stream inside another; closing it closes both."""
 
-    def __init__(self, outer: Any, enter: Callable[[Any], Any]) -> None:
+    def __init__(self, outer: IO[bytes], enter: Callable[[IO[bytes]], Any]) -> None:
         self._outer = outer
         super().__init__(enter(outer))
 
@@ -100,19 +143,26 @@ class _Nested(io.BufferedReader):
         self._outer.close()
 
 
-def _through(source: Source, enter: Callable[[Any], Any]) -> Source:
-    return Source(source.name, "text", lambda: _Nested(source.open(), enter))
+def _through(source: Source, enter: Callable[[IO[bytes]], Any]) -> Source:
+    return Source(source.name, lambda: _Nested(source.open(), enter))
 
 
 def _from_zip(source: Source) -> Source:
     with source.open() as stream, zipfile.ZipFile(stream) as archive:
         sizes = {member.filename: member.file_size for member in archive.infolist() if not member.is_dir()}
-    source.within_limit(sum(sizes.values()))
-    if "xl/workbook.xml" in sizes:
-        return Source(source.name, "xlsx", source.open)
-    files = [name for name in sizes if not PurePosixPath(name).name.startswith(".")]
-    tables = [name for name in files if PurePosixPath(name).suffix.lower() in _TABLE_SUFFIXES] or files
-    if len(tables) != 1:
-        holds = f"several files: {listing(tables)}" if tables else "no file"
-        raise InputError(f"{source.name} holds {holds}. Unzip it and name one table.")
+        source.check_size(sum(sizes.values()))
+        if "xl/workbook.xml" in sizes:
+            return replace(source, kind="xlsx")
+        files = [name for name in sizes if not PurePosixPath(name).name.startswith(".")]
+        tables = [name for name in files if PurePosixPath(name).suffix.lower() in _TABLE_SUFFIXES] or files
+        for kind, pattern in _OTHER_ZIPS.items():
+            if any(re.fullmatch(pattern, name) for name in tables):
+                raise no_table(source.name, f"it is {kind}")
+        if len(tables) != 1:
+            holds = f"several files: {listing(tables)}" if tables else "no file"
+            raise InputError(f"{source.name} holds {holds}. Unzip it and name one table.")
+        try:
+            archive.open(tables[0]).close()
+        except RuntimeError as error:  # how zipfile reports a password, or a compression that it lacks
+            raise damaged(source.name, error) from None
     return _through(source, lambda stream: zipfile.ZipFile(stream).open(tables[0]))

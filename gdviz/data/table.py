@@ -1,11 +1,8 @@
 """Any DATA, as a table with tidy names and no empty rows."""
 
-import lzma
 import os
 import re
-import zipfile
-import zlib
-from collections.abc import Mapping
+import unicodedata
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,16 +12,21 @@ import numpy as np
 import pandas as pd
 
 from gdviz.data.builtin import BUILT_IN, BuiltIn, is_built_in
-from gdviz.data.cells import is_code, tidy
+from gdviz.data.cells import is_code, is_gap, tidy
 from gdviz.data.columns import Column
-from gdviz.data.formats import Reading, no_table, read_parquet, read_text, read_workbook
-from gdviz.data.source import source_of
+from gdviz.data.formats import read_file
+from gdviz.data.frames import frame_of
+from gdviz.data.source import Reading, no_table
 from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options.settings import Tabled
 from gdviz.report import note
 
-_DAMAGED = (zipfile.BadZipFile, lzma.LZMAError, zlib.error)
-_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|合計|総計|計):?", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"((grand )?total(s|e|es)?|total g[eé]n[eé]ral|totaal|sum(a|me|ma)?|gesamt(summe|ergebnis)?|insgesamt|razem|toplam"
+    r"|итого|всего|[合総总總]?[計计]|합계|총계) ?:?",
+    re.IGNORECASE,
+)
+_TRUTHS = {"true": True, "false": False}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +75,9 @@ class Table:
         return self._typed.iloc[:, column.position].loc[column.cells.index].str.strip()
 
 
-def _table(name: str, reading: Reading, **about: Any) -> Table:
+def _table(
+    name: str, reading: Reading, path: Path | None = None, built_in: BuiltIn | None = None, label: str | None = None
+) -> Table:
     frame = reading.frame
     cells = [_tidied(frame.iloc[:, i]) for i in range(frame.shape[1])]
     filled = np.zeros(len(frame), dtype=bool)
@@ -82,34 +86,29 @@ def _table(name: str, reading: Reading, **about: Any) -> Table:
     if not filled.any():
         raise InputError(f"{name} is empty: it has no rows of data. Give a table with a row for each example.")
     rows = np.flatnonzero(filled)
-    if reading.typed and _is_total(cells, rows[-1], len(rows)):
+    if reading.typed and len(rows) > 2 and any(_says_total(column, rows[-1]) for column in cells):
         note(f"The last row of {name} is a total, not an example, so it is left out.")
         filled[rows[-1]] = False
+    keeps_all = filled.all()
     columns: dict[str, Column] = {}
     for position, (heading, column) in enumerate(zip(frame.columns, cells)):
-        heading = " ".join(str(heading).removeprefix("\ufeff").split())
+        levels = heading if isinstance(heading, tuple) else (heading,)
+        heading = unicodedata.normalize("NFC", " ".join(" ".join(map(str, levels)).removeprefix("\ufeff").split()))
         if not heading and column.isna().all():
             continue
         unique = heading or str(len(columns) + 1)
         while unique in columns:
             unique += f" ({position + 1})"
-        kept = column if filled.all() else column[filled]
+        kept = _with_truths(column if keeps_all else column[filled])
         unnamed = reading.has_header and not heading
         columns[unique] = Column(unique, kept, name, position, unnamed, reading.decimal, bool(reading.typed))
-    return Table(name, columns, reading, **about)
+    return Table(name, columns, reading, path, built_in, label)
 
 
-def _is_total(cells: list[pd.Series], last: int, rows: int) -> bool:
-    """Whether a spreadsheet's last row says that it is a total, or holds the sum of each column of numbers."""
-    sums = []
-    for column in cells:
-        cell = column.iloc[last]
-        if isinstance(cell, str):
-            if _TOTAL.fullmatch(cell) and (column == cell).sum() == 1:
-                return rows > 2
-        elif cell == cell and cell:
-            sums.append(np.isclose(column.iloc[:last].sum(), cell, rtol=1e-4))
-    return rows > 5 and len(sums) > 1 and all(sums)
+def _says_total(column: pd.Series, row: int) -> bool:
+    """Whether a cell is a word for a total, and not a class of that name."""
+    cell = column.iloc[row]
+    return isinstance(cell, str) and bool(_TOTAL.fullmatch(tidy(cell))) and (column == cell).sum() == 1
 
 
 def _tidied(cells: pd.Series) -> pd.Series:
@@ -120,25 +119,18 @@ def _tidied(cells: pd.Series) -> pd.Series:
     return text.where(cells.notna() & (text != ""))
 
 
-def _frame_of(X: Any) -> pd.DataFrame:
-    """Rows of features; those with no names are called x1, x2, …"""
-    if isinstance(X, pd.DataFrame | pd.Series):
-        return pd.DataFrame(X).reset_index(drop=True).rename(columns=str)
-    return pd.DataFrame(np.asarray(X)).rename(columns=lambda i: f"x{i + 1}")
-
-
-def _from_pair(X: Any, y: Any) -> Table:
-    try:
-        frame = _frame_of(X)
-        labels = pd.Series(y if isinstance(y, pd.Series | pd.Categorical) else np.squeeze(y)).reset_index(drop=True)
-    except (TypeError, ValueError):
-        raise InputError("In (X, y), X must be rows by features and y must hold one label a row.") from None
-    if len(labels) != len(frame):
-        raise InputError(f"The pair has {len(frame):,} rows but {len(labels):,} labels. Give one label a row.")
-    label = str(labels.name or "y")
-    while label in frame:
-        label += "'"
-    return _table("the data", Reading(frame.assign(**{label: labels})), label=label)
+def _with_truths(cells: pd.Series) -> pd.Series:
+    """Text that holds only True, False and gaps as booleans, and any other column as it is."""
+    if isinstance(cells.dtype, pd.CategoricalDtype) or pd.api.types.is_numeric_dtype(cells):
+        return cells
+    for part in (cells.iloc[:100], cells):  # the first rows nearly always settle it
+        truths = {word: _TRUTHS.get(word.lower()) for word in part.dropna().unique() if not is_gap(word)}
+        if None in truths.values():
+            return cells
+    if not truths:
+        return cells
+    booleans = cells.map(truths)
+    return booleans.astype("boolean" if booleans.hasnans else bool)
 
 
 def _from_file(data: str | os.PathLike[str], settings: Tabled) -> Table:
@@ -150,26 +142,14 @@ def _from_file(data: str | os.PathLike[str], settings: Tabled) -> Table:
     if path and path.is_dir():
         raise InputError(f"{quoted(data)} is a folder. Name a table inside it.")
     name = path.name if path else "standard input"
-    try:
-        source = source_of(path)
-        if source.kind == "text":
-            reading = read_text(source, settings.encoding, settings.column_names)
-        else:
-            reading = read_workbook(source, settings.column_names) if source.kind == "xlsx" else read_parquet(source)
-    except InputError:
-        raise
-    except PermissionError:
-        raise InputError(f"{name} cannot be read: permission denied.") from None
-    except (OSError, EOFError, ValueError, KeyError, RuntimeError, SyntaxError, *_DAMAGED) as error:
-        raise no_table(name, f"it is damaged, locked or cut short ({quoted(error)})") from None
-    table = _table(name, reading, path=path)
+    table = _table(name, read_file(path, name, settings), path=path)
     if len(table.columns) == 1 and not any(column.is_numeric for column in table.columns.values()):
         raise no_table(name, "it has no columns of numbers, only lines of text")
     return table
 
 
 def table_of(data: Any, settings: Tabled) -> Table:
-    """A built-in name, a path, `-`, a DataFrame or a pair (X, y)."""
+    """A built-in name, a path, `-`, a DataFrame of any library, a pair (X, y) or a scikit-learn Bunch."""
     if isinstance(data, Table):
         return data
     if is_built_in(data, BUILT_IN):
@@ -178,13 +158,8 @@ def table_of(data: Any, settings: Tabled) -> Table:
         return _table(data.name, Reading(data.frame()), built_in=data)
     if isinstance(data, str | os.PathLike):
         return _from_file(data, settings)
-    if isinstance(data, tuple | list) and len(data) == 2:
-        return _from_pair(*data)
-    if isinstance(data, pd.DataFrame | Mapping):
-        return _table("the table", Reading(pd.DataFrame(data)))
-    if isinstance(data, np.ndarray | pd.Series) and data.ndim in (1, 2):
-        return _table("the array", Reading(_frame_of(data)))
-    raise InputError(f"A table must be a name, a path, a DataFrame or a pair (X, y), not a {type(data).__name__}.")
+    frame, label = frame_of(data)
+    return _table("the data" if label else "the table", Reading(frame), label=label)
 
 
 def load(data: Any, encoding: str | None = None, column_names: str | bool | None = None) -> pd.DataFrame:

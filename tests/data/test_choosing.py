@@ -51,10 +51,10 @@ def test_gappy_and_few_valued_columns_come_last():
 
 
 def test_rows_go_only_for_gaps_in_used_columns_and_the_count_is_said():
-    table = blobs(names=["None", "NA", "x"]).assign(unused=np.nan)
+    table = blobs(names=["None", "a", "x"]).assign(unused=np.nan)
     table.loc[0, "f0"], table.loc[1, "f1"], table.loc[2, "label"] = np.nan, np.inf, None
     scene = chosen(table)
-    assert (scene.summary["rows"], scene.summary["classes"]) == (147, ["NA", "None", "x"])
+    assert (scene.summary["rows"], scene.summary["classes"]) == (147, ["None", "a", "x"])
     assert any("Dropped 3 of 150" in note for note in scene.notes)
 
 
@@ -135,6 +135,63 @@ def test_measurements_are_never_ids_whatever_their_names_and_small_counts_are_fe
     iris.columns = ["SL", "fluid", "ACID", "patient_ID", "Species"]
     assert len(chosen(iris, features="all").summary["features"]) == 4
     assert chosen(pd.DataFrame({"hours": range(1, 7), "pass": [0, 0, 0, 1, 1, 1]})).summary["features"] == ["hours"]
+
+
+@pytest.mark.parametrize(
+    ("words", "classes"),
+    [
+        (["Adelie", "Gentoo", "NA"], ["Adelie", "Gentoo"]),
+        (["A", "AB", "NA"], ["A", "AB"]),
+        (["low", "high", "-"], ["high", "low"]),
+        (["EU", "AS", "NA"], ["AS", "EU", "NA"]),
+        (["yes", "NA"], ["NA", "yes"]),
+        (["+", "++", "-"], ["+", "++", "-"]),
+    ],
+)
+def test_na_is_a_class_only_among_codes_or_where_one_class_would_be_left(words, classes):
+    scene = chosen(blobs(len(words), names=words))
+    assert scene.summary["classes"] == classes
+    assert any("counts as a class" in note for note in scene.notes) == (words[-1] in classes)
+
+
+def features_with(name, values, header=True):
+    """The features of a table whose first column is the given one."""
+    table = blobs(2, rows=len(values))
+    table.insert(0, name, values)
+    table.to_csv("t.csv", index=False, header=header)
+    return gdviz.boundary("t.csv", steps=1, features="all").summary["features"]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [range(1, 7), range(101, 117), [1, 2, 4, 5, 6, 8, 9, 10], np.random.RandomState(0).permutation(300)[:200]],
+    ids=["short", "from 101", "rows removed", "shuffled"],
+)
+def test_row_numbers_are_found_in_any_language_and_at_any_length(values):
+    assert features_with("ลำดับ", values) == ["f0", "f1"]
+
+
+def test_sample_codes_are_ids_but_sizes_prices_and_payments_are_not():
+    random = np.random.RandomState(0)
+    codes, sizes = random.randint(60_000, 1_400_000, 80), 700 + random.permutation(2_000)[:200]
+    codes[5] = codes[4]
+    assert features_with("", codes, header=False) == ["2", "3"]
+    assert features_with("userid", sizes) == features_with("Sample code", codes) == ["f0", "f1"]
+    assert features_with("", codes.round(-2), header=False) == ["1", "2", "3"]
+    for name, values in {"sqft": sizes, "面積": np.sort(sizes), "amount_paid": codes, "price index": sizes}.items():
+        assert name in features_with(name, values)
+
+
+def test_the_note_on_the_label_names_its_rivals():
+    table = blobs(2).rename(columns={"label": "passed"}).assign(tier=np.arange(150) % 4)
+    assert 'The label is column "tier"; --label chooses another, such as "passed".' in chosen(table).notes
+
+
+@pytest.mark.parametrize("name", ["fold", "KFold"])
+def test_folds_are_neither_the_label_nor_a_feature(name):
+    table = blobs().rename(columns={"label": "kind"}).assign(**{name: np.arange(150) % 5})
+    summary = chosen(table, features="all").summary
+    assert (summary["label"], summary["features"]) == ("kind", ["f0", "f1"])
 
 
 def test_codes_that_are_mostly_digits_are_text():
