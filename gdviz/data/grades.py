@@ -1,20 +1,23 @@
 """True grades and their scores, from a table."""
 
-import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from gdviz.arrays import Array
+from gdviz.data.builtin import DIAMOND_SCORES, is_built_in
 from gdviz.data.cells import number_in
-from gdviz.data.choosing import fault_as_label, is_continuous, label_candidates
+from gdviz.data.choosing import fault_as_label, is_continuous
 from gdviz.data.columns import Column, Labels, plain
-from gdviz.data.dataset import complete_rows
-from gdviz.data.table import Table
+from gdviz.data.scores import Choice
+from gdviz.data.table import Table, table_of
 from gdviz.errors import InputError, listing, quoted
 from gdviz.options import limits
+from gdviz.options.settings import Tabled
 from gdviz.report import note
+from gdviz.shell import command_text
 
 ORDER_COLUMN = "label_position"  # how `oof.csv` carries the order of grades that do not sort into it
 
@@ -24,13 +27,7 @@ class Grades:
     column: Column
     labels: list[Any]  # lowest first
     y: Array  # positions among them; −1 where missing
-
-    @property
-    def numbers(self) -> Array | None:
-        """The grades as numbers, if they are numbers and rise."""
-        if any(isinstance(label, str) for label in self.labels):
-            return None
-        return np.array(self.labels, dtype=float) if self.labels == sorted(self.labels) else None
+    stored_positions: Array | None = None  # where `ordinal`'s scores aim, if the table is its `oof.csv` and says so
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +37,9 @@ class Predictions:
     labels: list[Any]
     y: Array
     scores: Array
-    anchors: Array | None  # where each grade lies on the scores' scale; None if rounding means nothing
-    score_column: str | None = None
+    anchors: Array | None  # where each grade would lie on the scores' scale; None for text
+    on_scale: bool = False  # whether the scores are known to be on that scale, as an expected grade is
+    score_columns: tuple[str, ...] = ()
 
     def spelled(self) -> list[Any]:
         """The labels as the table spells them, such as `1.0` or `+1`, to be written back."""
@@ -70,6 +68,30 @@ def _in_order(column: Column, order: tuple[str, ...]) -> list[Any]:
     return labels
 
 
+def _note_uneven(column: Column) -> None:
+    """Say so if grades that are numbers are not evenly spaced, since QWK takes them to be."""
+    grades = column.labels.names
+    steps = np.diff(np.array(grades, dtype=float))
+    if np.allclose(steps, steps[0]):
+        return
+    widest = int(steps.argmax())
+    lower, upper = grades[widest : widest + 2]
+    way_out = "--order can name grades that no row has."
+    for step in (steps.min(), 1.0, 0.5):
+        count = round(steps.sum() / step) + 1
+        if count <= limits.GRADES and np.allclose(steps / step, np.round(steps / step)):
+            every = [plain(round(grade, 10)) for grade in np.linspace(grades[0], grades[-1], count).tolist()]
+            absent = listing(grade for grade in every if grade not in grades)
+            # A list that starts with a minus would be taken for a flag.
+            flag = f"--order{'=' if every[0] < 0 else ' '}{','.join(map(str, every))}"
+            way_out = f"No row has {absent}; to count such grades too, give {flag}."
+            break
+    note(
+        f"QWK measures distance by position among the grades, so in column {quoted(column.name)} {lower} and {upper}"
+        f" are one step apart. {way_out}"
+    )
+
+
 def grades_of(
     column: Column, order: tuple[str, ...] | None, advice: str = "Choose another column with --label."
 ) -> Grades:
@@ -84,11 +106,12 @@ def grades_of(
         if any(isinstance(name, str) for name in known.names):
             if column.is_numeric:
                 column.numbers()  # names the stray word
-            example = shlex.quote(",".join(map(str, known.names[:12])))
+            example = command_text([",".join(map(str, known.names[:12]))])
             raise InputError(
                 f"The grades in column {quoted(column.name)} are text, which has no order. Give them lowest first,"
                 f" rearranging --order {example}."
             )
+        _note_uneven(column)
         return Grades(column, known.names, known.codes)
     column.note_merged_spellings()
     labels = _in_order(column, order)
@@ -101,56 +124,21 @@ def grades_of(
     return Grades(column, labels, y)
 
 
-def _only(table: Table, candidates: list[Column], role: str, flags: str) -> Column:
-    if len(candidates) == 1:
-        note(f"The {role} is column {quoted(candidates[0].name)}.")
-        return candidates[0]
-    if not candidates:
-        raise InputError(f"No column of {table.name} can be the {role}. It takes a column of grades and one of scores.")
-    command = f"gdviz thresholds {shlex.quote(str(table.path or '-'))} {flags}"
-    raise InputError(
-        f"Several columns of {table.name} could be the {role}: {listing(c.name for c in candidates)}."
-        f" Name the right one, as in: {command}"
-    )
-
-
-def score_candidates(table: Table, *others: Column | None) -> list[Column]:
-    """Columns of numbers that are no id, those with most values first."""
-    columns = [c for c in table.columns.values() if c not in others and c.is_numeric and not c.is_id]
-    return sorted(columns, key=lambda column: -column.cells.iloc[:2000].nunique())
-
-
-def _columns(table: Table, label: str | None, prediction: str | None) -> tuple[Column, Column]:
-    truth = table.column(label) if label else table.find("label")
-    score = table.column(prediction) if prediction else table.find("prediction")
-    if truth is not None and truth is score:
-        truth, score = (truth, None) if not prediction else (None, score) if not label else (truth, score)
-    if truth is None:
-        grades = [c for c in label_candidates(table, limits.GRADES) if c is not score and not c.is_id]
-        grades.sort(key=lambda column: not column.is_numeric)
-        scores = [score] if score else score_candidates(table)
-        if not grades and len(scores) > 1:
-            raise InputError(
-                f"No column of {table.name} holds 2 to {limits.GRADES} grades that repeat: each is continuous or has"
-                " only one grade. Name the true grades with --label."
-            )
-        flags = shlex.join(
-            [
-                "--label",
-                *[c.name for c in grades[:1]],
-                "--prediction",
-                *[c.name for c in scores if c not in grades[:1]][:1],
-            ]
-        )
-        truth = _only(table, grades, "label", flags)
-    if score is None:
-        scores = score_candidates(table, truth)
-        score = _only(
-            table, scores, "score", shlex.join(["--label", truth.name, "--prediction", *[c.name for c in scores[:1]]])
-        )
-    if truth is score:
-        raise InputError(f"Column {quoted(truth.name)} cannot be both the label and the score. Name two columns.")
-    return truth, score
+def predictions_table(data: Any, settings: Tabled) -> tuple[Table, tuple[str, ...] | None]:
+    """The DATA of `thresholds` as a table; and, if it is a pair with a matrix of probabilities, their columns."""
+    if not (isinstance(data, tuple | list) and len(data) == 2):
+        return table_of(DIAMOND_SCORES if is_built_in(data, ["diamonds"]) else data, settings), None
+    truth, scores = data
+    if not isinstance(truth, pd.Categorical):
+        truth = truth.array if isinstance(truth, pd.Series) else np.ravel(truth)
+    if np.ndim(scores) == 2 and min(np.shape(scores)) > 1:
+        names = map(str, getattr(scores, "columns", range(1, np.shape(scores)[1] + 1)))
+        columns = dict(zip(names, np.asarray(scores).T))
+    else:
+        columns = {"prediction": scores.array if isinstance(scores, pd.Series) else np.ravel(scores)}
+    if len(truth) != (rows := len(next(iter(columns.values())))):
+        raise InputError(f"y_true has {len(truth):,} grades and y_pred {rows:,} scores. Give one of each a row.")
+    return table_of({"label": truth} | columns, settings), tuple(columns) if len(columns) > 1 else None
 
 
 def _stored_order(table: Table, truth: Column) -> tuple[tuple[str, ...], Array] | None:
@@ -161,27 +149,10 @@ def _stored_order(table: Table, truth: Column) -> tuple[tuple[str, ...], Array] 
     return tuple(str(truth.labels.names[code]) for code in truth.labels.codes[first]), places
 
 
-def predictions_of(
-    table: Table, label: str | None, prediction: str | None, order: tuple[str, ...] | None
-) -> Predictions:
-    truth, score = _columns(table, label, prediction)
-    swapped = is_continuous(truth) and not fault_as_label(score, limits.GRADES, "grades")
-    stored = None if order else _stored_order(table, truth)
+def true_grades(table: Table, choice: Choice, order: tuple[str, ...] | None) -> Grades:
+    """The grades of a table of predictions, in the order given or else in the one that the table stores."""
+    swapped = is_continuous(choice.truth) and not fault_as_label(choice.scores[0], limits.GRADES, "grades")
     advice = "The label and the score look swapped." if swapped else "Choose another column with --label."
-    grades = grades_of(truth, stored[0] if stored else order, advice)
-    whole = complete_rows(table, grades.y >= 0, np.ones(table.rows, dtype=bool), [score])
-    y, scores = grades.y[whole], score.values[whole]
-    if y.min() == y.max():
-        raise InputError(
-            f"Only one grade is left once rows with gaps are dropped from {table.name}, and QWK needs two."
-        )
-    anchors = stored[1] if stored else grades.numbers
-    if anchors is not None:
-        # Half a grade, measured in positions, so that gaps and half grades are treated alike.
-        place = np.interp(
-            [scores.mean(), anchors[y].mean()],
-            np.pad(anchors, 1, "reflect", reflect_type="odd"),
-            np.arange(len(anchors) + 2),
-        )
-        anchors = anchors if abs(place[0] - place[1]) <= 0.5 else None
-    return Predictions(table, truth.name, grades.labels, y, scores, anchors, score.name)
+    if stored := None if order else _stored_order(table, choice.truth):
+        return replace(grades_of(choice.truth, stored[0], advice), stored_positions=stored[1])
+    return grades_of(choice.truth, order, advice)

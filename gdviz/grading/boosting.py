@@ -1,21 +1,31 @@
 """LightGBM on grades: as classes, and as a regression on their positions."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted
-from gdviz.grading.kappa import kappa
+from gdviz.grading.validation import folds_of
 from gdviz.report import progress
 
-_PARAMS = {"verbosity": -1, "deterministic": True, "force_row_wise": True}
-_MOST_ROUNDS, _PATIENCE = 2000, 50
+if TYPE_CHECKING:
+    from lightgbm import Booster, Dataset
+
+Params = dict[str, str | float]
+
+_MOST_ROUNDS = 2000
+# Rounds without progress before training stops. A regression's loss is flat and noisy long before its best round.
+_PATIENCE = {"multiclass": 20, "regression": 150}
+# A smaller fall in the loss is no progress. Without these, a table that can be learned exactly never stops early.
+_LEAST_GAIN = {"multiclass": 5e-3, "regression": 1e-5}
+_STOPPING_PARTS = 6  # one of so many parts of a model's training rows chooses its number of rounds
+_CELLS_FOR_THREADS = 1_000_000  # in a smaller table, threads spend more time waiting for one another than they save
 
 
-def require_lightgbm() -> Any:
+def require_lightgbm() -> ModuleType:
     try:
         import lightgbm
     except ImportError:
@@ -27,44 +37,84 @@ def require_lightgbm() -> Any:
     return lightgbm
 
 
+def _params(X: Array, seed: int) -> Params:
+    """LightGBM's defaults, with its minimum counts lowered for a small table, where they would forbid every split."""
+    rows = len(X)
+    return {
+        "min_data_in_leaf": int(np.clip(rows // 50, 2, 20)),
+        "min_data_per_group": int(np.clip(rows // 50, 1, 100)),
+        "min_data_in_bin": int(np.clip(rows // 200, 1, 3)),
+        "cat_smooth": min(rows / 500, 10),  # a category with fewer rows than this is never split off
+        "cat_l2": min(rows / 500, 10),
+        "num_threads": 1 if X.size < _CELLS_FOR_THREADS else 0,  # 0 is one for each core
+        # Each feature is then summed by one thread, so results do not depend on how many there are.
+        "force_col_wise": True,
+        "deterministic": True,
+        "seed": seed % 2**31,
+        "verbosity": -1,
+    }
+
+
+class OutOfFold(NamedTuple):
+    """What models that never saw a row say about it."""
+
+    classes: Array  # the grades given by a classifier that knows nothing of their order
+    scores: Array  # the regression's, on the scale of the grades' positions
+    regressors: list["Booster"]
+
+    def predict(self, X: Array) -> Array:
+        """The scores of new rows: the average of the folds' regressors."""
+        return np.mean([_predicted(model, X) for model in self.regressors], axis=0)
+
+
+def _predicted(model: "Booster", X: Array) -> Array:
+    return np.asarray(model.predict(X, num_threads=model.params["num_threads"]))
+
+
+def _trained(params: Params, rows: "Dataset", stopping: Array) -> "Booster":
+    """A model of all `rows`. A trial model without the `stopping` rows stops early on them, which gives the rounds.
+
+    The count is then raised in step with the number of rows.
+    """
+    lightgbm = require_lightgbm()
+    train, valid = (rows.subset(np.flatnonzero(part).tolist()) for part in (~stopping, stopping))
+    objective = str(params["objective"])
+    stop = lightgbm.early_stopping(_PATIENCE[objective], verbose=False, min_delta=_LEAST_GAIN[objective])
+    # Only its count of rounds is wanted, so the trial model is spared being copied through text.
+    trial = lightgbm.train(params, train, _MOST_ROUNDS, [valid], callbacks=[stop], keep_training_booster=True)
+    return lightgbm.train(params, rows, round(trial.best_iteration / (~stopping).mean()))
+
+
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
     X: Array
-    categorical: list[int]
+    categorical: list[int]  # columns of X
     y: Array
     grades: int
     folds: Array
+    groups: Array | None
     seed: int
 
-    def _fit(
-        self, label: str, params: dict[str, Any], judge: Callable[..., Any] | None = None
-    ) -> tuple[Array, list[Any]]:
-        """Out-of-fold predictions and the fold models, each stopped early on its own fold."""
-        lightgbm = require_lightgbm()
-        small = {"min_data_in_leaf": int(np.clip(len(self.y) // 25, 2, 20))}
-        params = _PARAMS | small | params | {"seed": self.seed % 2**31}
-        everything = lightgbm.Dataset(self.X, self.y, categorical_feature=self.categorical, params=params)
-        predictions = np.empty((len(self.y), params["num_class"]) if "num_class" in params else len(self.y))
-        models = []
+    def _stopping_rows(self, train: Array) -> Array:
+        """Which of the `train` rows choose the number of rounds. Groups stay whole, if there are several."""
+        groups = None if self.groups is None else np.unique(self.groups[train], return_inverse=True)[1]
+        if groups is not None and not groups.any():
+            groups = None
+        parts = folds_of(self.y[train], _STOPPING_PARTS, self.seed, groups)
+        return parts == parts.max()
+
+    def run(self) -> OutOfFold:
+        """Train both models for each fold. A fold's rows have no part in its models, their rounds or their bins."""
+        lightgbm, params = require_lightgbm(), _params(self.X, self.seed)
+        as_classes: Params = params | {"objective": "multiclass", "num_class": self.grades, "lambda_l2": 1.0}
+        as_numbers: Params = params | {"objective": "regression"}
+        result = OutOfFold(np.empty_like(self.y), np.empty(len(self.y)), [])
         folds = np.unique(self.folds)
-        for fold in progress(folds, label, len(folds), "folds", log=True):
+        for fold in progress(folds, "Training multiclass and regression models", len(folds), "folds", log=True):
             held = self.folds == fold
-            train, valid = (everything.subset(np.flatnonzero(rows).tolist()) for rows in (~held, held))
-            stop = lightgbm.early_stopping(_PATIENCE, verbose=False)
-            models.append(lightgbm.train(params, train, _MOST_ROUNDS, [valid], feval=judge, callbacks=[stop]))
-            predictions[held] = models[-1].predict(self.X[held])
-        return predictions, models
-
-    def multiclass(self) -> Array:
-        """The out-of-fold grades of a classifier that knows nothing of their order."""
-
-        def judge(chances: Array, rows: Any) -> tuple[str, float, bool]:
-            return "qwk", np.nan_to_num(kappa(rows.get_label(), chances.argmax(axis=1))), True
-
-        params = {"objective": "multiclass", "num_class": self.grades, "metric": "None", "lambda_l2": 1.0}
-        return self._fit("Training multiclass models", params, judge)[0].argmax(axis=1)
-
-    def regression(self) -> tuple[Array, Callable[[Array], Array]]:
-        """Out-of-fold scores, and the average of the fold models for new rows."""
-        scores, models = self._fit("Training regression models", {"objective": "regression"})
-        return scores, lambda X: np.mean([model.predict(X) for model in models], axis=0)
+            rows = lightgbm.Dataset(self.X[~held], self.y[~held], categorical_feature=self.categorical, params=params)
+            stopping = self._stopping_rows(~held)
+            result.classes[held] = _predicted(_trained(as_classes, rows, stopping), self.X[held]).argmax(axis=1)
+            result.regressors.append(_trained(as_numbers, rows, stopping))
+            result.scores[held] = _predicted(result.regressors[-1], self.X[held])
+        return result

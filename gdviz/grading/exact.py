@@ -8,6 +8,7 @@ import numpy as np
 from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted
 from gdviz.grading.kappa import order_of, positions, weights_for
+from gdviz.grading.scale import anchors_of, expected_grades
 from gdviz.options import limits
 from gdviz.report import note
 
@@ -46,6 +47,20 @@ class Tally:
         weight, total = np.diff(self._weight[edges]), np.diff(self._sum[edges])
         expected = self._scatter + weight @ self._offsets**2
         return float(2 * self._offsets @ (total - self._mean * weight) / expected) if expected else 0.0
+
+    def fault(self) -> str | None:
+        """Why no thresholds can do anything with these scores, if so.
+
+        Like the thresholds themselves it goes by the order of the scores alone, so one wild score cannot sway it.
+        """
+        if len(self.scores) == 1:
+            return f"The scores are constant (all {self.scores[0]:g}), so no thresholds can tell the grades apart."
+        ranks = (self._weight[1:] + self._weight[:-1] - self._weight[-1]) / 2  # centred, and shared by equal scores
+        if ranks @ np.diff(self._sum) < 0:
+            return (
+                "The scores are reversed: they fall as the grade rises. Negate them, or check the order of the grades."
+            )
+        return None
 
     def _least(self, slopes: Array, low: int, high: int) -> list[int]:
         """For each rising slope t, the cut where the running sum of (y − t) is least.
@@ -91,10 +106,14 @@ class Thresholds:
     thresholds: Array
     qwk: float
     labels: Array
+    of_probabilities: bool = False  # whether they were fitted on the expected grades of rows of probabilities
 
     def predict(self, scores: Any) -> Array:
-        """The grades of new scores, in the labels that the thresholds were fitted on."""
-        return self.labels[graded(finite_scores(scores), self.thresholds)]
+        """The grades of new scores, or rows of probabilities, in the labels that the thresholds were fitted on."""
+        numbers = finite_scores(scores)
+        if self.of_probabilities and numbers.ndim == 2:
+            numbers = expected_grades(numbers, anchors_of(self.labels.tolist()))
+        return self.labels[graded(numbers, self.thresholds)]
 
 
 def finite_scores(scores: Any) -> Array:
@@ -107,19 +126,15 @@ def finite_scores(scores: Any) -> Array:
     return numbers
 
 
-def fault_in_scores(y: Array, scores: Array) -> str | None:
-    """Why no thresholds can do anything with these scores, if so."""
-    if scores.min() == scores.max():
-        return f"The scores are constant (all {scores[0]:g}), so no thresholds can tell the grades apart."
-    if ((scores - scores.mean()) * (y - y.mean())).sum() < 0:
-        return "The scores are reversed: they fall as the grade rises. Negate them, or check the order of the grades."
-    return None
-
-
 def optimal_thresholds(y_true: Any, y_pred: Any, labels: Any = None, sample_weight: Any = None) -> Thresholds:
-    """The thresholds on the scores `y_pred` that give the best QWK against the grades `y_true`."""
-    scores = finite_scores(y_pred).ravel()
+    """The thresholds on the scores `y_pred` that give the best QWK against the grades `y_true`.
+
+    `y_pred` may also be (rows, grades) probabilities, whose score is the expected grade.
+    """
+    scores = finite_scores(y_pred)
     grades, y = positions(y_true, order_of(y_true, labels))
+    of_probabilities = scores.ndim == 2 and len(scores) == len(y) and scores.shape[1] > 1
+    scores = expected_grades(scores, anchors_of(grades.tolist())) if of_probabilities else scores.ravel()
     if len(y) != len(scores) or not len(y):
         raise InputError(f"y_true has {len(y):,} grades and y_pred {len(scores):,} scores. Give one of each a row.")
     limits.within(len(grades), limits.GRADES, "grades", "Is y_true continuous, or swapped with y_pred?")
@@ -127,8 +142,8 @@ def optimal_thresholds(y_true: Any, y_pred: Any, labels: Any = None, sample_weig
     counted = y if weights is None else y[weights > 0]
     if counted.min() == counted.max():
         raise InputError(f"y_true has only one grade, {quoted(grades[counted[0]])}, and QWK needs two.")
-    if fault := fault_in_scores(y, scores):
-        note(fault)
     tally = Tally(y, scores, len(grades), weights)
+    if fault := tally.fault():
+        note(fault)
     cuts = tally.best_cuts()
-    return Thresholds(tally.thresholds(cuts), tally.kappa(cuts), grades)
+    return Thresholds(tally.thresholds(cuts), tally.kappa(cuts), grades, of_probabilities)

@@ -31,6 +31,7 @@ class Ground:
     baseline: Array
     share_matching: Array
     span: tuple[float, float]  # of the grades where scores are on their scale, and else of the scores
+    bulk: tuple[float, float]  # the lowest and the highest score that is not wild
 
     def qwk(self, thresholds: Array) -> float:
         return self.tally.kappa(self.tally.cuts(thresholds))
@@ -42,8 +43,8 @@ Tried = Iterator[tuple[Array, float]]
 def _tpe(ground: Ground, trials: int, seed: int, ranges: str = "shares") -> Tried:
     import optuna
 
-    scores, count = ground.tally.scores, len(ground.baseline)
-    anchors = np.concatenate([scores[:1], ground.share_matching.clip(scores[0], scores[-1]), scores[-1:]]).tolist()
+    count = len(ground.baseline)
+    anchors = [ground.bulk[0], *ground.share_matching.clip(*ground.bulk).tolist(), ground.bulk[1]]
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:

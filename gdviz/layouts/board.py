@@ -30,10 +30,11 @@ class Board:
         label = column_caption(predictions.table, predictions.label, say)
         nameless = label.lower() in ("label", "y") or not predictions.table.reading.has_header
         self.axis_names = say("Predicted score"), say("True grade") if nameless else say("True {label}", label=label)
-        # A few wild scores would squeeze all the rest into one bar.
-        low, high = np.quantile(predictions.scores, [0.002, 0.998])
+        # Wild scores, or a long thin tail, would squeeze all the rest into one bar.
+        scores = predictions.scores[~self.standards.wild]
+        low, high = np.quantile(scores, [0.002, 0.998])
         slack = (high - low or np.inf) / 4
-        self._scale = Scale.around(predictions.scores.clip(low - slack, high + slack), 0.025)
+        self._scale = Scale.around(scores.clip(low - slack, high + slack), 0.025)
 
     def look(self, which: int) -> tuple[str, str]:
         """A search's colour and marker."""
@@ -46,14 +47,14 @@ class Board:
         page, predictions, hand = self.page, self.standards.predictions, self.hands[which]
         ticks = x_ticks(page, self._scale, box.width, overhang=4)
         plot = Plot(box, self._scale, Scale(0, 1)).draw_axes(page, ticks, NO_TICKS, pad=9)
-        exact, colour, names = self.standards.best.thresholds, self.look(which)[0], self.grades * named
+        exact, colour, names = self.standards.best.thresholds, self.look(which)[0], self.grades if named else []
         draw_ridges(page, plot, predictions.y, predictions.scores, exact, hand.best, hand.tried, colour, names)
         page.pointers.append(partial(hand.point, plot))
 
     def label_rows(self, box: Box, axis_named: bool) -> Box:
         """Label the grades at the left of `box`, which is as high as the ridges. Returns the room beside them."""
         page, counts = self.page, self.standards.counts
-        left = box.left + (LINE + 2) * axis_named
+        left = box.left + (LINE + 2 if axis_named else 0)
         right = left + row_label_width(page, self.grades, counts, box)
         label_rows(page, box._replace(left=left, right=right), self.grades, counts)
         return box._replace(left=right)
@@ -66,7 +67,9 @@ class Board:
             Entry(say("best so far"), Mark("|", 15, None, theme.ink, 2.2), theme.ink),
             Entry(say("this trial"), Mark("|", 15, None, theme.tint(theme.accent, 0.6), 1.2), theme.accent),
             Entry(self.exact.name, Mark("^", 9, theme.exact), theme.exact),
-        ] * (box.height > 420 or box.width > 800)
+        ]
+        if box.height <= 420 and box.width <= 800:
+            entries = []
         entries += [Entry(name, Mark("s", 12, shade)) for name, shade in shades.items()]
         legend = Legend(page, entries, box.width, 2)
         top, box = box.inset(top=-6).split_top(legend.height, 10 if box.height > 420 else 2)

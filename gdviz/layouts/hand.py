@@ -1,7 +1,6 @@
 """Dragging a threshold in the live window."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -23,13 +22,17 @@ class Hand:
     def trial(self, k: int) -> Trial:
         return self.held or self._contest.frames[k][self._which]
 
+    def shows_own(self, k: int) -> bool:
+        """Whether the panel shows the user's thresholds, and not its search's."""
+        return self.held is not None or self._contest.shows_own(k, self._which)
+
     def best(self, k: int) -> tuple[float, ...]:
         return tuple(self.trial(k).best_thresholds.tolist())
 
     def tried(self, k: int) -> tuple[float, ...]:
         return tuple(self.trial(k).thresholds.tolist())
 
-    def point(self, plot: Plot, event: str, x: float, y: float, k: int) -> bool | dict[str, Any]:
+    def point(self, plot: Plot, event: str, x: float, y: float, k: int) -> bool | dict[str, str | int]:
         thresholds, box = self.trial(k).best_thresholds.copy(), plot.box
         if event == "press":
             distance = np.abs(plot.across(thresholds).clip(box.left, box.right) - x)
@@ -46,6 +49,6 @@ class Hand:
             thresholds[index:] = thresholds[index:].clip(min=value)
         else:
             self.held = None
-            return {"thresholds": self._contest.standards.written(thresholds)}
+            return {"thresholds": self._contest.standards.written(thresholds), "thresholds_in": self._which + 1}
         self.held = self._contest.by_hand(thresholds)
         return True

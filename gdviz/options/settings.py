@@ -178,6 +178,7 @@ class Graded(Tabled):
     thresholds: tuple[float, ...] | None = option(
         None, checks.numbers, "A,B,…", "Thresholds of your own, shown after the last trial."
     )
+    thresholds_in: int = option(1, checks.whole(1, limits.RUNS), "N", "The panel of a race that shows --thresholds.")
     out_dir: Any = option("output", checks.as_given, "DIR", "Where the graded tables go; in Python, False writes none.")
 
 

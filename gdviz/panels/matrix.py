@@ -42,7 +42,7 @@ def draw_matrix(
             min(box.left + (grade + 0.5) * width, box.right + 12 - half), box.top - 13, labels[grade], style, "center"
         )
     true, given = np.indices((grades, grades))
-    gap = 1.0 * (min(width, height) > 9)
+    gap = 1.0 if min(width, height) > 9 else 0.0
     corners = np.array([(gap, -gap), (width - gap, -gap), (width - gap, gap - height), (gap, gap - height)])
     cells = np.round(np.dstack([box.left + given * width, box.bottom - true * height])[:, :, None] + corners)
     page.fill(polygons(cells.reshape(-1, 4, 2)) if gap else box.corners, theme.card)

@@ -42,7 +42,7 @@ def label_rows(page: Page, box: Box, names: Sequence[str], counts: Array) -> Non
     names = page.fit_all(names, style, box.width - 8)
     for grade in every(len(names), box.height, _LABEL_HEIGHT):
         y = row_middle(box, grade, len(names))
-        page.text(box.right - 8, y - 9 * bool(sizes), names[grade], style, "right")
+        page.text(box.right - 8, y - 9 if sizes else y, names[grade], style, "right")
         if sizes:
             page.text(box.right - 8, y + 9, sizes[grade], page.small, "right")
 
@@ -61,7 +61,7 @@ def draw_ridges(
     """With `names`, a strip above the plot says which grade each span of scores gets."""
     theme, box, grades = page.theme, plot.box, len(exact) + 1
     bins = int(box.width // _BIN)
-    column = (plot.x.share(scores) * bins).astype(int).clip(0, bins - 1)
+    column = (plot.x.share(scores) * bins).clip(0, bins - 1).astype(int)
     counts = np.bincount(y * bins + column, minlength=grades * bins).reshape(grades, bins)
     pitch = box.height / grades
     heights = np.where(counts > 0, np.maximum(1, 0.88 * pitch * counts / counts.max(axis=1, keepdims=True).clip(3)), 0)
@@ -92,7 +92,7 @@ def draw_ridges(
             lows, highs = edges[1 - reach :][:grades], edges[2 + reach :][:grades]
             part[..., 0] = part[..., 0].clip(lows[:, None], highs[:, None])
             pen.fill(polygons(part), shade)
-        pen.line(uprights(inner, box.top - 22 * bool(names), box.bottom), theme.ink, 1 if crowded else 2)
+        pen.line(uprights(inner, box.top - 22 if names else box.top, box.bottom), theme.ink, 1 if crowded else 2)
         for label, width, left, right in zip(labels, widths, edges[1:], edges[2:]):
             if right - left >= width:
                 pen.text((left + right) / 2, box.top - 13, label, style, "center")

@@ -1,4 +1,4 @@
-"""A card with one large number, and a list of others to hold it against."""
+"""A card with one large number, and a list of others to hold it against; and a tag for a plot's corner."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -36,5 +36,25 @@ def draw_scorecard(page: Page, box: Box, lead: Callable[[int], tuple[str, str]],
         pen.text(inner.left, inner.top + 51, text, large)
         for line, style, y in zip(lines, styles, heights):
             pen.text(inner.right, y, line.text(k), style, "right")
+
+    page.animate(paint)
+
+
+def draw_tag(page: Page, box: Box, names: Sequence[str], figure: Callable[[int], str | None]) -> None:
+    """A named figure in the top left of `box`, in the pictures that have one.
+
+    It takes the first of `names` that fits beside it, or else goes under the last.
+    """
+    style = page.small._replace(colour=page.theme.page, bold=True)
+
+    def paint(pen: Pen, k: int) -> None:
+        if (text := figure(k)) is None:
+            return
+        beside = page.first_fitting([f"{name}: {text}" for name in names], style, box.width - 12)
+        lines = [beside] if beside else [names[-1], text]
+        tag = Box(box.left, box.top, box.left + page.width(lines, style) + 12, box.top + LINE * len(lines) + 2)
+        pen.fill(tag.corners, page.theme.ink)
+        for i, line in enumerate(lines):
+            pen.text(tag.left + 6, tag.top + 1 + LINE * (i + 0.5), line, style)
 
     page.animate(paint)

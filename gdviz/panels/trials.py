@@ -49,7 +49,7 @@ def draw_trials(page: Page, box: Box, scores: Array, at: Array, end: int, baseli
     scale = _scale(min(lowest, baseline.qwk - 0.3 * (exact.qwk - baseline.qwk), scores.max()), exact.qwk)
     low = tick_labels([scale.low])[0]
     details = [say("a dot for each; ticks mark those under {qwk}", qwk=low), say("ticks: under {qwk}", qwk=low)]
-    box = page.caption(box, say("QWK by trial"), *details * bool(scores.min() < scale.low))
+    box = page.caption(box, say("QWK by trial"), *(details if scores.min() < scale.low else []))
     plot = framed(page, box.inset(top=14), Scale(0, end, whole=True), scale, grid=True, spare=10)
     _draw_levels(page, plot, baseline, exact)
     dots = plot.at(np.column_stack([np.arange(1, len(scores) + 1), scores]))
@@ -87,7 +87,8 @@ def draw_bests(page: Page, box: Box, curves: Sequence[Curve], end: int, baseline
     )
     names = page.width([baseline.name, exact.name], page.small) + 12
     spare = label_room(page, curves)
-    names *= spare + names < 0.45 * box.width
+    if spare + names >= 0.45 * box.width:
+        names = 0
     plot = framed(page, box.inset(top=6), Scale(0, end, whole=True), scale, grid=True, spare=spare + names)
     _draw_levels(page, plot, baseline, exact, beyond=spare + 4 if names else 0)
     if names:

@@ -97,6 +97,14 @@ def test_only_the_order_of_grades_and_scores_matters(labels):
     assert np.array_equal(other.predict(np.tanh(scores / 9)), np.array(labels)[plain.predict(scores)])
 
 
+def test_one_wild_score_does_not_make_the_scores_reversed(capsys):
+    y, scores = predictions()
+    gdviz.optimal_thresholds(y, np.append(1e9, scores[1:]))
+    assert not capsys.readouterr().err
+    gdviz.optimal_thresholds(y, np.append(-1e9, -scores[1:]))
+    assert "reversed" in capsys.readouterr().err
+
+
 @needs_shared
 def test_white_wine():
     table = pd.read_csv(SHARED / "data" / "winequality-white-oof.csv")
