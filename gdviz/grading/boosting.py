@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 Params = dict[str, str | float]
 
 _MOST_ROUNDS = 2000
-# Rounds without progress before training stops. A regression's loss is flat and noisy long before its best round.
-_PATIENCE = {"multiclass": 20, "regression": 150}
 # A smaller fall in the loss is no progress. Without these, a table that can be learned exactly never stops early.
 _LEAST_GAIN = {"multiclass": 5e-3, "regression": 1e-5}
 _STOPPING_PARTS = 6  # one of so many parts of a model's training rows chooses its number of rounds
@@ -79,7 +77,9 @@ def _trained(params: Params, rows: "Dataset", stopping: Array) -> "Booster":
     lightgbm = require_lightgbm()
     train, valid = (rows.subset(np.flatnonzero(part).tolist()) for part in (~stopping, stopping))
     objective = str(params["objective"])
-    stop = lightgbm.early_stopping(_PATIENCE[objective], verbose=False, min_delta=_LEAST_GAIN[objective])
+    # On a table of some size, a regression's loss is flat and noisy long before its best round.
+    patience = int(np.clip(len(stopping) // 15, 30, 150)) if objective == "regression" else 20
+    stop = lightgbm.early_stopping(patience, verbose=False, min_delta=_LEAST_GAIN[objective])
     # Only its count of rounds is wanted, so the trial model is spared being copied through text.
     trial = lightgbm.train(params, train, _MOST_ROUNDS, [valid], callbacks=[stop], keep_training_booster=True)
     return lightgbm.train(params, rows, round(trial.best_iteration / (~stopping).mean()))
