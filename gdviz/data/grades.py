@@ -8,7 +8,7 @@ import pandas as pd
 
 from gdviz.arrays import Array
 from gdviz.data.builtin import DIAMOND_SCORES, is_built_in
-from gdviz.data.cells import number_in
+from gdviz.data.cells import is_gap, number_in
 from gdviz.data.choosing import fault_as_label, is_continuous
 from gdviz.data.columns import Column, Labels, plain
 from gdviz.data.scores import Choice
@@ -116,6 +116,9 @@ def grades_of(
     column.note_merged_spellings()
     labels = _in_order(column, order)
     y = known.positions_in(Labels(labels, known.codes))
+    for position, label in enumerate(labels):
+        if isinstance(label, str) and is_gap(label):  # a "-" or an "NA" that the order names is a grade
+            y[column.cells.isin([label]).to_numpy()] = position
     if (outside := (y < 0) & (known.codes >= 0)).any():
         row = int(outside.argmax())
         raise InputError(
@@ -146,7 +149,8 @@ def _stored_order(table: Table, truth: Column) -> tuple[tuple[str, ...], Array] 
     if ORDER_COLUMN not in table.columns or truth.name != "label":
         return None
     places, first = np.unique(table.columns[ORDER_COLUMN].numbers(), return_index=True)
-    return tuple(str(truth.labels.names[code]) for code in truth.labels.codes[first]), places
+    codes, cells = truth.labels.codes[first], truth.cells.iloc[first]
+    return tuple(str(truth.labels.names[code] if code >= 0 else cell) for code, cell in zip(codes, cells)), places
 
 
 def true_grades(table: Table, choice: Choice, order: tuple[str, ...] | None) -> Grades:
