@@ -118,6 +118,15 @@ def _discriminant_loss(X: Array, y: Array) -> float:
     return float((np.log(np.exp(scores).sum(axis=0)) - scores[y, np.arange(len(y))]).mean())
 
 
+def _varies(column: Column, rows: Array) -> bool:
+    for part in (rows[:_JUDGED_ROWS], rows):  # the first rows nearly always settle it
+        values = column.values[part]
+        values = values[np.isfinite(values)]
+        if len(values) and values.min() < values.max():
+            return True
+    return False
+
+
 def usable_features(table: Table, label: Column, rows: Array) -> list[Column]:
     """The columns of numbers that vary over `rows` and are no id."""
     numeric = [
@@ -128,12 +137,7 @@ def usable_features(table: Table, label: Column, rows: Array) -> list[Column]:
         ids = []  # alone in a short table, 1, 2, 3, … are hours of study or the like
     if named := [column.name for column in ids if not column.unnamed]:
         note(f"Not learning from {listing(named)}: an id or a row number, it seems. --features can name it.")
-    usable = []
-    for column in numeric:
-        values = column.values[rows]
-        values = values[np.isfinite(values)]
-        if column not in ids and len(values) and values.min() < values.max():
-            usable.append(column)
+    usable = [column for column in numeric if column not in ids and _varies(column, rows)]
     if not usable:
         raise InputError(
             f"{table.name} has no column of numbers to learn from, other than ids, row numbers and constants."

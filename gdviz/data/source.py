@@ -32,7 +32,7 @@ _OTHER_BYTES = {
     "a NumPy .npy file": rb"\x93NUMPY",
     "a Python pickle": rb"\x80[\x02-\x05]",
     "an HDF5 file": rb"\x89HDF",
-    "a Feather or Arrow file": rb"ARROW1|FEA1",
+    "a Feather or Arrow file": rb"ARROW1\0",
     "an SQLite database": rb"SQLite format",
     "an R data file": rb"RD[AX]\d\n|X\n\0\0",
     "an SPSS file": rb"\$FL[23]@",
@@ -116,7 +116,7 @@ def source_of(path: Path | None, name: str) -> Source:
 def _unpacked(source: Source, depth: int = 0) -> Source:
     with source.open() as stream:
         magic = stream.read(512)
-    if magic.startswith(b"PAR1"):
+    if magic.startswith(b"PAR1\x15"):
         return replace(source, kind="parquet")
     for kind, pattern in _OTHER_BYTES.items():
         if re.match(pattern, magic):

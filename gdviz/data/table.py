@@ -102,7 +102,8 @@ def _table(
         kept = _with_truths(column if keeps_all else column[filled])
         unnamed = reading.has_header and not heading
         columns[unique] = Column(unique, kept, name, position, unnamed, reading.decimal, bool(reading.typed))
-    return Table(name, columns, reading, path, built_in, label)
+    # The columns hold all that is needed, so the untidied cells can go.
+    return Table(name, columns, replace(reading, frame=pd.DataFrame()), path, built_in, label)
 
 
 def _says_total(column: pd.Series, row: int) -> bool:
@@ -116,7 +117,8 @@ def _tidied(cells: pd.Series) -> pd.Series:
     if isinstance(cells.dtype, pd.CategoricalDtype) or pd.api.types.is_numeric_dtype(cells):
         return cells
     text = cells.astype(str).str.strip()
-    return text.where(cells.notna() & (text != ""))
+    blank = cells.isna() | (text == "")
+    return text.mask(blank) if blank.any() else text
 
 
 def _with_truths(cells: pd.Series) -> pd.Series:

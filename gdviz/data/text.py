@@ -3,23 +3,24 @@
 import codecs
 import io
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, TextIO
 
 import pandas as pd
 
-from gdviz.data.cells import GAPS, decimal_mark, is_code, is_gap, is_number
+from gdviz.data.cells import decimal_mark, is_code, is_number
 from gdviz.data.dialect import SPACES, WIDE_SPACES, separator_of, split, usual_width
 from gdviz.data.header import find_header
 from gdviz.data.source import Reading, Source, no_table, refuse_other_formats
 from gdviz.errors import InputError, quoted
 from gdviz.report import note, progress
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932", "cp949", "gb18030"]
-_HEAD_CHARACTERS, _HEAD_LINES = 1 << 15, 12  # the layout is found from at least this much of a file
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932", "cp949", "gb18030"]
+_HEAD_CHARACTERS, _HEAD_LINES = 1 << 14, 12  # the layout is found from at least this much of a file
 _CHUNK_CELLS, _CHUNK_ROWS = 1 << 18, 2_000  # and pandas is given at least this much at a time
-_GAPS = sorted({spelling for gap in GAPS - {"none"} for spelling in (gap, gap.upper())} | {"NaN"})
+_GAPS = ["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "?"]  # rarer spellings are found later, cell by cell
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class _Layout:
     numeric: frozenset[int] = frozenset()  # columns that begin with numbers
     decimal: str | None = "."  # None if the first rows do not tell
     options: dict[str, Any] = field(default_factory=dict)  # for pandas
+    lines: int = 0  # in the whole file
 
 
 def _encoding_of(data: bytes, name: str) -> str:
@@ -59,7 +61,7 @@ def _delimited_layout(head: list[str], name: str, column_names: str | None, sepa
     columns = [{cells[i] for cells in data if i < len(cells)} for i in range(width)]
     numbers = [set(filter(is_number, column)) for column in columns]
     numeric = frozenset(
-        i for i in range(width) if all(map(is_gap, columns[i] - numbers[i])) and not any(map(is_code, numbers[i]))
+        i for i in range(width) if columns[i].issubset([*numbers[i], *_GAPS]) and not any(map(is_code, numbers[i]))
     )
     decimal = decimal_mark(cell for column in numbers for cell in column)
     spare = max([width, *map(len, data)]) - width
@@ -97,12 +99,11 @@ def _layout(source: Source, encoding: str, column_names: str | None, separator: 
     return _delimited_layout(head, source.name, column_names, separator)
 
 
-def _parse(source: Source, encoding: str, layout: _Layout, lines: int, numeric: frozenset[int]) -> pd.DataFrame:
-    """The table, indexed by line. A `numeric` column is numbers if pandas reads all of it so, and otherwise text."""
+def _chunks(source: Source, encoding: str, layout: _Layout, numeric: frozenset[int]) -> Iterator[pd.DataFrame]:
+    """The rows, some thousands at a time. pandas infers the types of the `numeric` columns; the rest are text."""
     columns = range(layout.width + layout.spare + 1)  # pandas would cut a long row short at the start of a chunk
     rows = max(_CHUNK_ROWS, _CHUNK_CELLS // len(columns))
     engine = {"engine": "python"} if layout.separator == WIDE_SPACES else {"low_memory": False}
-    parts: list[list[pd.Series]] = [[] for _ in range(layout.width)]
     with io.TextIOWrapper(source.open(), encoding) as text:
         if not layout.skipped and text.read(1) != "\ufeff":
             text.seek(0)
@@ -125,21 +126,30 @@ def _parse(source: Source, encoding: str, layout: _Layout, lines: int, numeric: 
                 **engine,
                 **layout.options,
             )
-            for chunk in progress(chunks, f"reading {source.name}", lines // rows + 1, "chunks"):
-                for i, cells in chunk.items():
-                    if i < layout.width:
-                        parts[i].append(cells)
-                    elif len(beyond := [row for row, cell in cells.dropna().items() if str(cell).strip()]):
+            for chunk in progress(chunks, f"reading {source.name}", layout.lines // rows + 1, "chunks"):
+                for i in columns[layout.width :]:
+                    if beyond := [row for row, cell in chunk.pop(i).dropna().items() if str(cell).strip()]:
                         raise _ragged(source, beyond[0] + layout.skipped + 1, layout)
+                yield chunk
         except pd.errors.ParserError as error:
             if found := re.search(r"in line (\d+), saw", str(error)):
                 raise _ragged(source, int(found[1]) + layout.skipped, layout) from None
             raise no_table(source.name, "a quotation mark is never closed") from None
-    # pandas infers a type for each chunk, and 1,5 must not be a number in one chunk and text in the next.
-    if worded := {i for i in numeric if any(part.dtype.kind not in "iuf" for part in parts[i])}:
+
+
+def _parse(source: Source, encoding: str, layout: _Layout, numeric: frozenset[int]) -> pd.DataFrame:
+    """The table, indexed by line. A `numeric` column is numbers if pandas reads all of it so, and otherwise text.
+
+    pandas infers a type for each chunk, and 1,5 must not be a number in one chunk and text in the next.
+    """
+    parts: dict[int, list[pd.Series]] = {i: [] for i in range(layout.width)}
+    for chunk in _chunks(source, encoding, layout, numeric):
+        for i, cells in chunk.items():
+            parts[i].append(cells)
+    if worded := {i for i in numeric if any(part.dtype.kind not in "if" for part in parts[i])}:
         parts.clear()
-        return _parse(source, encoding, layout, lines, numeric - worded)
-    frame = pd.DataFrame({i: pd.concat(parts.pop(0), ignore_index=True) for i in range(layout.width)}, copy=False)
+        return _parse(source, encoding, layout, numeric - worded)
+    frame = pd.DataFrame({i: pd.concat(parts.pop(i), ignore_index=True) for i in range(layout.width)}, copy=False)
     frame.index += layout.skipped + 1
     header = layout.header or []
     frame.columns = pd.Index(header + [""] * (layout.width - len(header)))
@@ -157,7 +167,7 @@ def _ragged(source: Source, line: int, layout: _Layout) -> InputError:
 
 def read_text(source: Source, encoding: str | None, column_names: str | None, separator: str | None = None) -> Reading:
     data = source.read()
-    lines = data.count(b"\n") or data.count(b"\r")
+    lines = max(data.count(end) if end in data else 0 for end in (b"\n", b"\r"))
     codec = encoding or (_encoding_of(data, source.name) if data else "utf-8")
     del data  # pandas reads the file again, a chunk at a time
     try:
@@ -165,10 +175,10 @@ def read_text(source: Source, encoding: str | None, column_names: str | None, se
     except LookupError:
         raise InputError(f"There is no encoding {quoted(codec)}. Try utf-8, utf-16, cp932 or cp1252.") from None
     try:
-        layout = _layout(source, codec, column_names, separator)
+        layout = replace(_layout(source, codec, column_names, separator), lines=lines)
         source.check_shape(lines - layout.skipped, layout.width)
-        frame = _parse(source, codec, layout, lines, layout.numeric)
+        frame = _parse(source, codec, layout, layout.numeric)
     except UnicodeError:
         raise InputError(f"{source.name} is not {codec} text. Name its encoding with --encoding.") from None
     decimal = layout.decimal or {";": ",", ",": None}.get(layout.separator)
-    return Reading(frame, lambda: _parse(source, codec, layout, lines, frozenset()), decimal, bool(layout.header))
+    return Reading(frame, lambda: _parse(source, codec, layout, frozenset()), decimal, bool(layout.header))
