@@ -4,9 +4,9 @@ A cell is *in place* if it is a number in a column of numbers, or a value that i
 if it is a word in a column of numbers, or the only value that its column does not repeat. A gap is neither. Whole
 numbers that count along a row (0, 1, 2 or 2019, 2020) are judged as words are, and are out of place above fractions.
 
-The data begins by the first row with more cells in place than out of place. Of the rows above it that are the other way
-round and fill most columns, the header is the one with the most names. What stands above the header is a title, and a
-row under it with only words out of place holds units. Where the evidence is even, `--column-names` has to say.
+The data has begun by the first row with more cells in place than out of place. Of the rows above it that are the other
+way round and fill most columns, the header is the one with the most names. What stands above the header is a title, and
+a row under it with no number and nothing in place holds units. Where the evidence is even, `--column-names` has to say.
 """
 
 from collections import Counter

@@ -13,7 +13,7 @@ TRIALS = 100_000
 FRAMES = 10_000
 PIXELS = 4_096
 FEWEST_PIXELS = 160
-# A command on a table at these three limits fits in 6 GB of memory.
+# With a table at these three limits, `boundary` fits in 6 GB of memory.
 TABLE_BYTES = 1_000_000_000
 TABLE_ROWS = 10_000_000
 TABLE_CELLS = 100_000_000
