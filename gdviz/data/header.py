@@ -134,12 +134,16 @@ def find_header(rows: list[Row], table: str, column_names: str | None) -> tuple[
 
     def claim(line: _Line) -> tuple[int, bool, int]:
         """Of rows with as many names, the header is the first after the last empty line: units come below it."""
-        return min(line.names, width), line.above in regular, line.above if line.above in starts else -line.above
+        plain = line.above in regular and not regular[line.above][0].startswith("# ")
+        return min(line.names, width), plain, line.above if line.above in starts else -line.above
 
     first = max((line for line in top if line.lead < 0), key=claim, default=top[0])
     if column_names == "no" or not (column_names or _is_header(first, table)):
         sparse = (at for at, cells in regular.items() if at < first.above and _Line(at, cells, columns).is_data)
-        return None, next(sparse, first.above)
+        skipped = next(sparse, first.above)
+        if skipped > rows[0].above:
+            note(f"What stands above line {skipped + 1} of {table} is taken for a title, so columns go by number.")
+        return None, skipped
     for line in (_Line(*row, columns) for row in rows if row.above > first.above):
         if not line.is_units:
             return first.cells, line.above

@@ -91,19 +91,24 @@ def _table(
         filled[rows[-1]] = False
     keeps_all = filled.all()
     columns: dict[str, Column] = {}
-    for position, (heading, column) in enumerate(zip(frame.columns, cells)):
-        levels = heading if isinstance(heading, tuple) else (heading,)
-        heading = unicodedata.normalize("NFC", " ".join(" ".join(map(str, levels)).removeprefix("\ufeff").split()))
+    headings = list(map(_heading, frame.columns))
+    for position, (heading, column) in enumerate(zip(headings, cells)):
         if not heading and column.isna().all():
             continue
         unique = heading or str(len(columns) + 1)
-        while unique in columns:
+        while unique in columns or (not heading and reading.has_header and unique in headings):
             unique += f" ({position + 1})"
         kept = _with_truths(column if keeps_all else column[filled])
         unnamed = reading.has_header and not heading
         columns[unique] = Column(unique, kept, name, position, unnamed, reading.decimal, bool(reading.typed))
     # The columns hold all that is needed, so the untidied cells can go.
     return Table(name, columns, replace(reading, frame=pd.DataFrame()), path, built_in, label)
+
+
+def _heading(name: object) -> str:
+    """A column's name on one line, with the levels of a MultiIndex joined."""
+    text = " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
+    return unicodedata.normalize("NFC", " ".join(text.removeprefix("\ufeff").split()))
 
 
 def _says_total(column: pd.Series, row: int) -> bool:
