@@ -15,6 +15,7 @@ test: $(VENV)/.has-ordinal+qt+test
 
 # The tests, on the lowest version of each dependency that pyproject.toml allows.
 test-oldest:
+	@$(PYTHON) tools/check_python.py
 	$(PYTHON) tools/oldest.py > .oldest.txt
 	PIP_CONSTRAINT=.oldest.txt $(MAKE) test VENV=.venv-oldest
 
@@ -35,10 +36,12 @@ data: $(VENV)/.has-ordinal+data
 	$(RUN) tools/make_data.py
 
 check-install:
+	@$(PYTHON) tools/check_python.py
 	$(PYTHON) tools/check_install.py
 
 comma := ,
 $(VENV)/.has-%: pyproject.toml
+	@if test -d $(BIN); then $(RUN) tools/check_python.py $(VENV); else $(PYTHON) tools/check_python.py; fi
 	test -d $(BIN) || $(PYTHON) -m venv $(VENV)
 	$(RUN) -m pip install -q -e ".[$(subst +,$(comma),$*)]"
 	touch $@
