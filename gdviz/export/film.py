@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby
 from typing import Any
 
@@ -13,6 +13,9 @@ from matplotlib.collections import Collection
 from matplotlib.patches import Patch
 
 from gdviz.export.layer import Layer, Pixels, pixels_of
+from gdviz.export.parts import overhangs, parts_among
+
+_WHITE = 255  # in every channel; it lies under a figure whose own background is transparent
 
 
 class Surveyor(RendererAgg):
@@ -45,7 +48,8 @@ class Film(ExitStack):
     """Gives any frame's pixels on demand. Closing it puts the figure back as it was.
 
     One survey of the figure finds the order in which things are drawn. All that lies under the first moving
-    artist becomes the backdrop, and each run of fixed artists above it becomes a layer.
+    artist becomes the backdrop, and each run of fixed artists above it becomes a layer. Where the frames change the
+    figure's layout, each is drawn whole instead.
     """
 
     def __init__(self, animation: ArtistAnimation, dpi: float | None = None, surveyor: MakeSurveyor = Surveyor) -> None:
@@ -53,14 +57,20 @@ class Film(ExitStack):
         source: Any = animation
         source._draw_was_started = True  # or matplotlib warns that the animation was never rendered
         self.figure = source._fig
-        self.fps = 1000 / source._interval
+        self._interval = source._interval
         runs = [(frame, len(list(same))) for frame, same in groupby(map(tuple, source.new_saved_frame_seq()))]
         self.frames, self.holds = [frame for frame, _ in runs], [hold for _, hold in runs]
-        self._moving = list(dict.fromkeys(artist for frame in self.frames for artist in frame))
-        self.callback(self._restore, [(a, a.get_visible(), a.get_animated()) for a in self._moving])
-        for artist in self._moving:
+        artists = list(dict.fromkeys(artist for frame in self.frames for artist in frame))
+        self.callback(self._restore, [(a, a.get_visible(), a.get_animated()) for a in artists])
+        # A title or label that is in every frame, as the result of `set_title` often is, is simply fixed.
+        parts = parts_among(artists)
+        constant = parts.intersection(*self.frames)
+        self._parts_move = parts != constant
+        self.frames = [tuple(artist for artist in frame if artist not in constant) for frame in self.frames]
+        self._moving = [artist for artist in artists if artist not in constant]
+        for artist in artists:
             artist.set_animated(False)
-            artist.set_visible(False)
+            artist.set_visible(artist in constant)
         if dpi and dpi != self.figure.dpi:
             self.callback(self.figure.set_dpi, self.figure.dpi)
             self.figure.set_dpi(dpi)
@@ -69,7 +79,27 @@ class Film(ExitStack):
         self._fixed: list[Any] = []  # what every frame draws above the backdrop
         self._depth_sorted: dict[Any, list[Any]] = {}
         self._backdrop: Any = None
-        self._renderer = surveyor(*self.size, self.figure.dpi)
+        self._surveyor = surveyor
+
+    @property
+    def fps(self) -> float:
+        return 1000 / self._interval
+
+    @cached_property
+    def _renderer(self) -> Surveyor:
+        return self._surveyor(*self.size, self.figure.dpi)
+
+    @cached_property
+    def _is_redrawn(self) -> bool:
+        """Whether the frames move the rest of the figure about, so that nothing can be drawn only once."""
+        return self._parts_move or (bool(self.figure.get_layout_engine()) and self._margins_vary())
+
+    def _margins_vary(self) -> bool:
+        margins = []
+        for frame in self.frames:
+            with self.showing(frame):
+                margins.append(overhangs(frame, self._renderer))
+        return any(margin != margins[0] for margin in margins)
 
     @staticmethod
     def _restore(states: list[tuple[Artist, bool, bool]]) -> None:
@@ -95,10 +125,25 @@ class Film(ExitStack):
             self.figure.set_layout_engine("none")
             self.callback(self.figure.set_layout_engine, engine)
 
+    def _draw_figure(self) -> None:
+        canvas = self.figure.canvas
+        # A draw event would start the animation, which draws the whole figure again.
+        with canvas.callbacks.blocked(signal="draw_event"), _overridden(canvas, "_is_saving", True):
+            self.figure.draw(self._renderer)
+
+    def _redrawn(self, index: int) -> Pixels:
+        pixels = pixels_of(self._renderer)
+        pixels.fill(_WHITE)
+        with self.showing(self.frames[index]):
+            if engine := self.figure.get_layout_engine():
+                engine.execute(self.figure)  # drawing runs it a second time, after which it rests
+            self._draw_figure()
+        return pixels
+
     def _survey(self) -> None:
         self._settle_layout()
         sheet = self._renderer
-        pixels_of(sheet).fill(255)  # opaque white, under a figure whose own background is transparent
+        pixels_of(sheet).fill(_WHITE)
 
         def reach(item: Any, _renderer: Any = None) -> None:
             if not self._order:
@@ -123,14 +168,14 @@ class Film(ExitStack):
                         stack.enter_context(_overridden(solid, "zorder", axes.xaxis.get_zorder() + 1))
             for artist, stand_in in stand_ins.items():
                 stack.enter_context(_overridden(artist, "draw", partial(reach, stand_in)))
-            # A draw event would start the animation, which draws the whole figure again.
-            stack.enter_context(self.figure.canvas.callbacks.blocked(signal="draw_event"))
-            self.figure.draw(sheet)
+            self._draw_figure()
         reach(None)
         self._fixed += [axes for axes in self._depth_sorted if axes in self._order]
 
     def pixels(self, index: int) -> Pixels:
         """Frame `index`. The array is reused by the next call."""
+        if self._is_redrawn:
+            return self._redrawn(index)
         if self._backdrop is None:
             self._survey()
         frame, renderer = self.frames[index], self._renderer

@@ -13,7 +13,6 @@ from gdviz.export.job import Job
 from gdviz.export.palette import Palette
 from gdviz.export.patches import Patch, PatchWriter
 
-FASTEST_FPS = 50  # browsers play shorter delays as a tenth of a second
 _LONGEST_DELAY = 65_535
 _LEAVE_IN_PLACE, _TRANSPARENT, _HAS_TABLE = 1 << 2, 1, 0x80
 
@@ -42,7 +41,8 @@ class GifWriter(PatchWriter):
         left, top, image = patch.placed(self.job.film.size[0])
         flags, table = (0, b"") if patch.palette is self._global_palette else _table(patch.palette)
         bits = _bits(patch.palette)
-        self.file.write(b"!\xf9" + struct.pack("<BBHBB", 4, _LEAVE_IN_PLACE | _TRANSPARENT * (start > 0), delay, 0, 0))
+        control = _LEAVE_IN_PLACE | _TRANSPARENT if start > 0 else _LEAVE_IN_PLACE
+        self.file.write(b"!\xf9" + struct.pack("<BBHBB", 4, control, delay, 0, 0))
         self.file.write(b"," + struct.pack("<HHHHB", left, top, *image.size, flags) + table + bytes([bits]))
         ImageFile._save(image, self.file, [ImageFile._Tile("gif", (0, 0, *image.size), 0, ("L", bits))])
         self.file.write(b"\0")

@@ -20,14 +20,16 @@ _PAGE = """<!DOCTYPE html>
 """
 
 
-def video_element(mp4: bytes, reel: Reel, width: int, loop: int) -> str:
+def video_element(mp4: bytes, reel: Reel, width: int, loop: int, still: bytes = b"") -> str:
+    """`still` is a PNG for viewers that strip the video and keep what is inside it."""
     repeat = " loop" if loop == 0 else ""
     if loop > 1:
         repeat = f' onended="if ((this.plays = (this.plays || 0) + 1) &lt; {loop}) this.play()"'
     alt = escape(reel.alt())
+    fallback = f'<img alt="{alt}" src="data:image/png;base64,{b64encode(still).decode()}">' if still else alt
     return (
         f'<video controls autoplay muted playsinline{repeat} width="{width}" style="max-width:100%;height:auto"'
-        f' aria-label="{alt}" src="data:video/mp4;base64,{b64encode(mp4).decode()}">{alt}</video>'
+        f' aria-label="{alt}" src="data:video/mp4;base64,{b64encode(mp4).decode()}">{fallback}</video>'
     )
 
 

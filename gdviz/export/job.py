@@ -1,5 +1,6 @@
 """What a format's writer is told, and what it must do."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
@@ -25,6 +26,7 @@ class Reel:
     sheet: Callable[[], Sheet] | None = None
     inputs: Sequence[Path | None] = ()  # never to be written over
     style: Callable[[], AbstractContextManager[Any]] = nullcontext
+    repeat_delay: float = 0.0  # seconds for which the last frame stays on before the next play
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,17 @@ class Job:
     loop: int  # plays; 0 is for ever
     coarseness: int = 0  # 0, 1 or 2: how much colour a size budget has given up
 
+    @property
+    def pause(self) -> float:
+        """The seconds added to the last frame."""
+        return 0.0 if self.loop == 1 else self.reel.repeat_delay
+
 
 class Writer(ExitStack):
     """Streams frames into one file. Closing it frees what it holds, finished or not."""
 
     animated = True  # a still is given no frames, and takes the last when it finishes
+    fastest_fps = math.inf
 
     def __init__(self, path: Path, job: Job) -> None:
         super().__init__()

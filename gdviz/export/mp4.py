@@ -3,6 +3,7 @@
 import math
 import os
 import subprocess
+import sys
 import tempfile
 from contextlib import suppress
 from fractions import Fraction
@@ -29,6 +30,15 @@ def x264_settings(coarseness: int = 0) -> list[str]:
     ]
 
 
+def _widen(pipe: Any) -> None:
+    """A wide pipe takes a frame in fewer turns. Some containers refuse, and the usual width is only slower."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
 class Mp4Writer(Writer):
     """Starts ffmpeg itself, because imageio's writer never looks at how it exited."""
 
@@ -45,6 +55,9 @@ class Mp4Writer(Writer):
         self._repeats = math.gcd(*job.film.holds)
         rate = Fraction(job.fps).limit_denominator(1001)
         filters += f",fps={rate}"
+        if extra := round(job.pause * job.fps):
+            filters += f",tpad=stop_mode=clone:stop={extra}"
+            self.frames += extra
         source = ["-f", "rawvideo", "-pix_fmt", "rgb0", "-s", f"{width}x{height}", "-r", str(rate / self._repeats)]
         target = ["-vf", filters, *x264_settings(job.coarseness), "-f", "mp4", str(path.absolute())]
         self._complaints = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
@@ -54,12 +67,12 @@ class Mp4Writer(Writer):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=self._complaints,
-                pipesize=1 << 20,
             )
         except (OSError, RuntimeError) as error:
             self.close()
             raise ExportError(f"ffmpeg did not start ({quoted(error)}). Reinstall imageio-ffmpeg.") from None
         self.callback(self._stop)
+        _widen(self._ffmpeg.stdin)
 
     def add(self, pixels: Pixels, hold: int) -> None:
         try:

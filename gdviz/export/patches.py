@@ -40,6 +40,7 @@ class PatchWriter(Writer):
     """Subclasses encode each patch, on other threads. A frame that changes nothing only lengthens the one before."""
 
     threads = 1
+    fastest_fps = 50  # browsers play shorter delays as a tenth of a second
 
     def __init__(self, path: Path, job: Job) -> None:
         super().__init__(path, job)
@@ -66,11 +67,11 @@ class PatchWriter(Writer):
         self._now += hold
 
     def finish(self) -> None:
-        self._flush(0)
+        self._flush(0, self.job.pause)
 
-    def _flush(self, in_flight: int) -> None:
+    def _flush(self, in_flight: int, pause: float = 0.0) -> None:
         if self._waiting:
-            span = self._since / self.job.fps, self._now / self.job.fps
+            span = self._since / self.job.fps, self._now / self.job.fps + pause
             self._encoding.append(self._pool.submit(self.encode, self._waiting, *span))
             self.frames += 1
         self._since = self._now

@@ -7,13 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from matplotlib.animation import ArtistAnimation
-
 from gdviz.errors import InputError
 from gdviz.export.budget import Cut, thinned
-from gdviz.export.files import check_destination, staged
-from gdviz.export.film import Film
-from gdviz.export.gif import FASTEST_FPS, GifWriter
+from gdviz.export.files import destinations, staged
+from gdviz.export.foreign import reel_of, repeats
+from gdviz.export.gif import GifWriter
 from gdviz.export.html import HtmlWriter
 from gdviz.export.job import Job, Reel, Writer
 from gdviz.export.mp4 import Mp4Writer
@@ -21,8 +19,8 @@ from gdviz.export.png import PngWriter
 from gdviz.export.sheets import write_sheet
 from gdviz.export.svg import SvgWriter
 from gdviz.export.webp import WebpWriter
-from gdviz.options import checks, limits
-from gdviz.options.settings import Playback, checked
+from gdviz.options import limits
+from gdviz.options.settings import Playback
 from gdviz.report import note, progress
 
 WRITERS: dict[str, type[Writer]] = {
@@ -41,10 +39,11 @@ def _draw(job: Job, drafts: Sequence[Path], frames: int) -> list[Saved]:
     with ExitStack() as stack:
         writers = []
         for draft in drafts:
-            fps = min(job.fps, FASTEST_FPS) if draft.suffix == ".gif" else job.fps
+            kind = WRITERS[draft.suffix]
+            fps = min(job.fps, kind.fastest_fps)
             if fps < job.fps:
-                note(f"A GIF plays at most {FASTEST_FPS} frames a second, so this one is slowed to that.")
-            writers.append(stack.enter_context(WRITERS[draft.suffix](draft, replace(job, fps=fps))))
+                note(f"A GIF or WebP plays at most {fps:g} frames a second, so this one is slowed to that.")
+            writers.append(stack.enter_context(kind(draft, replace(job, fps=fps))))
         if moving := [writer for writer in writers if writer.animated]:
             shots = thinned(film.holds, frames)
             for index, hold in progress(shots, "Drawing", len(shots), "frames"):
@@ -59,7 +58,7 @@ def _draw(job: Job, drafts: Sequence[Path], frames: int) -> list[Saved]:
             "frames": writer.frames,
             "width": film.size[0],
             "height": film.size[1],
-            "seconds": round(sum(film.holds) / writer.job.fps, 2) if writer.animated else 0,
+            "seconds": round(sum(film.holds) / writer.job.fps + job.pause, 2) if writer.animated else 0,
         }
         for writer in writers
     ]
@@ -85,18 +84,6 @@ def _fit(job: Job, path: Path, draft: Path, saved: Saved, budget: int) -> Saved:
     if given_up := cut.sacrifices(frames, width, saved["width"]):
         note(f"To fit {budget:,} bytes, {path.name} gave up {', then '.join(given_up)}.")
     return saved | {"gave_up": given_up}
-
-
-def destinations(paths: Iterable[Any], inputs: Sequence[Path | None] = ()) -> list[Path]:
-    """The distinct paths, each checked."""
-    found = {}
-    for given in paths:
-        if not isinstance(given, str | os.PathLike):
-            raise InputError(f"An output must be a path, not a {type(given).__name__}.")
-        path = Path(given).expanduser()
-        check_destination(path, inputs)
-        found[path.resolve()] = path
-    return list(found.values())
 
 
 def write(reel: Reel, outputs: Iterable[Any], playback: Playback) -> list[Saved]:
@@ -128,16 +115,16 @@ def save(
     max_size: str | int | None = None,
     dpi: float | None = None,
 ) -> list[Saved]:
-    """Save anyone's ArtistAnimation through the fast exporter, in the formats that the paths' suffixes name."""
-    playback = Playback().changed({"fps": fps, "loop": loop, "max_size": max_size})
+    """Save a Scene or anyone's ArtistAnimation through the fast exporter, in the formats that the suffixes name.
+
+    `fps`, `loop` and `dpi` default to the animation's own `interval` and `repeat`, and to its figure's dpi.
+    """
+    given = {
+        name: value for name, value in {"fps": fps, "loop": loop, "max_size": max_size}.items() if value is not None
+    }
     if hasattr(animation, "reel"):
-        return animation.save(*paths, **playback.given())
-    if not isinstance(animation, ArtistAnimation):
-        raise InputError(
-            f"gdviz.save takes an ArtistAnimation, not a {type(animation).__name__}."
-            " Collect each frame's artists in a list and pass the lists to ArtistAnimation."
-        )
-    if not paths or next(iter(animation.new_saved_frame_seq()), None) is None:
-        raise InputError("gdviz.save needs an animation with frames, and a path to write.")
-    full = checked("dpi", checks.positive, dpi) if dpi else animation._fig.dpi  # type: ignore[attr-defined]
-    return write(Reel(lambda scale: Film(animation, full * scale)), paths, playback)
+        return animation.save(*paths, dpi=dpi, **given)
+    reel = reel_of(animation, dpi, needs_interval=fps is None)
+    if not paths:
+        raise InputError('Name a file to write, as in gdviz.save(animation, "post.gif").')
+    return write(reel, paths, Playback(loop=0 if repeats(animation) else 1).changed(given))

@@ -49,10 +49,10 @@ def write_tables(tables: Mapping[Path, Any], inputs: Sequence[Path | None]) -> l
     """Write DataFrames, all or none, and describe the files."""
     for path in tables:
         check_destination(path, inputs)
+    written = []
     with staged(list(tables)) as drafts:
         for (path, table), draft in zip(tables.items(), drafts):
             cells = table.astype(object).where(table.notna(), None)
-            write_sheet(draft, (list(table.columns), cells.itertuples(index=False)), path.name)
-    return [
-        {"path": str(path), "bytes": path.stat().st_size, "frames": 0, "rows": len(t)} for path, t in tables.items()
-    ]
+            rows = write_sheet(draft, (list(table.columns), cells.itertuples(index=False)), path.name)
+            written.append({"path": str(path), "bytes": draft.stat().st_size, "frames": 0, "rows": rows})
+    return written

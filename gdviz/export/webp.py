@@ -10,6 +10,7 @@ from gdviz.export.job import Job
 from gdviz.export.patches import Patch, PatchWriter
 
 _ANIMATED_WITH_ALPHA = 0x12
+_LONGEST_DELAY = 0xFFFFFF
 _STILL_HEADER = 12  # "RIFF", a length, "WEBP"
 
 
@@ -37,9 +38,8 @@ class WebpWriter(PatchWriter):
         image.info["transparency"] = 0
         still = io.BytesIO()
         image.convert("RGBA").save(still, "WEBP", lossless=True, method=1, quality=0)
-        place = _triples(
-            left // 2, top // 2, image.width - 1, image.height - 1, round(1000 * end) - round(1000 * start)
-        )
+        delay = min(round(1000 * end) - round(1000 * start), _LONGEST_DELAY)
+        place = _triples(left // 2, top // 2, image.width - 1, image.height - 1, delay)
         return _chunk(b"ANMF", place + b"\0" + still.getvalue()[_STILL_HEADER:])
 
     def finish(self) -> None:

@@ -3,6 +3,7 @@
 import errno
 import os
 import subprocess
+import sys
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
@@ -198,3 +199,13 @@ def test_a_failed_ffmpeg_leaves_files_as_they_were(precious, monkeypatch, script
     monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(Path("ffmpeg").resolve()))
     with pytest.raises(ExportError, match="ffmpeg failed"):
         gdviz.boundary(steps=3, size=300).save(*precious)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can widen a pipe")
+def test_mp4_needs_no_wide_pipe(monkeypatch):
+    def refuse(*arguments):
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr("fcntl.fcntl", refuse)
+    [file] = gdviz.boundary(steps=3, size=300).save("a.mp4")
+    assert imageio_ffmpeg.count_frames_and_secs("a.mp4")[0] == file["frames"]
