@@ -1,29 +1,47 @@
 """Flags in, summary out. Nothing heavy is imported until a command runs."""
 
+import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 import click
 
 from gdviz.cli.commands import group
+from gdviz.cli.signals import interrupt_on_signals
 from gdviz.errors import InputError
 
 
 def _fail(message: object, status: int) -> NoReturn:
-    click.echo(f"gdviz: error: {' '.join(str(message).splitlines())}", err=True)
+    with suppress(OSError):  # the terminal has been closed; the status still tells
+        click.echo(f"gdviz: error: {' '.join(str(message).splitlines())}", err=True)
     sys.exit(status)
+
+
+def _drop_inherited_backend() -> None:
+    """A notebook hands MPLBACKEND to its commands, and matplotlib will not load if that backend is not installed here.
+
+    The only choice that matters to a command is Qt, for the window.
+    """
+    backend = os.environ.get("MPLBACKEND")
+    if backend and not re.fullmatch("qt5?(agg|cairo)", backend, re.IGNORECASE):
+        os.environ["MPLBACKEND"] = "agg"
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit status: 0 done, 2 bad input or usage, 1 any other failure, 130 interrupted."""
     for stream in (sys.stdout, sys.stderr):  # a console that lacks a character must not cost the result
         getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+    _drop_inherited_backend()
     try:
+        interrupt_on_signals()
         with warnings.catch_warnings():
             warnings.formatwarning = lambda message, *_, **__: f"gdviz: {message}\n"
-            sys.exit(group.main(arguments, prog_name="gdviz", standalone_mode=False) or 0)
+            # On Windows, click would expand ~, $NAME and * in every argument, titles included.
+            sys.exit(group.main(arguments, prog_name="gdviz", standalone_mode=False, windows_expand_args=False) or 0)
     except click.exceptions.NoArgsIsHelpError as request:
         click.echo(request.format_message())
         sys.exit(0)

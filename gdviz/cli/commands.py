@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import gdviz
-from gdviz.cli.flags import command_line, flags_of, keywords_of
+from gdviz.cli.flags import command_line, flags_of, keywords_of, single_option
 from gdviz.garbage import uncollected
 from gdviz.options import settings
 from gdviz.options.settings import Delivery, Look, Settings
@@ -101,14 +101,16 @@ for _name, (_kind, _purpose, _data, _example) in _COMMANDS.items():
     )
 
 
-@group.command(params=flags_of(Delivery, Look), short_help="Scene files, on every core.")
+_OUT_DIR = single_option(["--out-dir"], "DIR", "Where pictures go without -o.  [default: output]")
+
+
+@group.command(params=[*flags_of(Delivery, Look), _OUT_DIR], short_help="Scene files, on every core.")
 @click.argument("files", nargs=-1, required=True)
-@click.option("--out-dir", default="output", metavar="DIR", show_default=True, help="Where pictures go without -o.")
-def render(files: tuple[str, ...], out_dir: str, as_json: bool, **flags: Any) -> int:
+def render(files: tuple[str, ...], out_dir: str | None, as_json: bool, **flags: Any) -> int:
     """Render Python files that each define `scene`, or folders of them, on every core.
 
     Each is written as <its name>.gif. In -o, {name} stands for that name. Other flags override the files' own.
     """
     from gdviz.cli.render import render_all
 
-    return render_all(files, out_dir, as_json, keywords_of(flags, Delivery, Look))
+    return render_all(files, "output" if out_dir is None else out_dir, as_json, keywords_of(flags, Delivery, Look))

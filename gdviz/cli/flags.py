@@ -1,11 +1,12 @@
 """Settings as click options, and keywords back into a command line."""
 
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import Field, fields
 from typing import Any
 
 import click
 
+from gdviz.errors import listing
 from gdviz.options import checks
 from gdviz.options.settings import Settings, flag_of
 from gdviz.shell import command_text
@@ -15,24 +16,44 @@ def _joined(context: click.Context, option: click.Parameter, lists: tuple[str, .
     return ",".join(lists) if lists else None
 
 
+def _only(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+    if len(values) > 1:
+        raise click.UsageError(
+            f"{option.opts[-1]} takes one value, but was given {listing(values)}. Keep one.", context
+        )
+    return values[0] if values else None
+
+
+def single_option(names: list[str], metavar: str, text: str) -> click.Option:
+    """An option that is refused if it is given twice, where click would keep the last value in silence."""
+    return click.Option(names, metavar=metavar, help=text, multiple=True, callback=_only)
+
+
+def _value_option(names: list[str], setting: Field[Any]) -> click.Option:
+    about, text = setting.metadata, setting.metadata["help"]
+    if setting.default not in (None, ()) and "[default" not in text:
+        text += f"  [default: {setting.default}]"
+    if about["check"] is checks.names:  # given twice, a list goes on
+        return click.Option(names, metavar=about["metavar"], help=text, multiple=True, callback=_joined)
+    if about.get("repeat"):
+        return click.Option(names, metavar=about["metavar"], help=text, multiple=True)
+    return single_option(names, about["metavar"], text)
+
+
 def flags_of(*kinds: type[Settings]) -> list[click.Parameter]:
     """Values stay text: the settings check them, exactly as they do for Python."""
     options: list[click.Parameter] = []
     for setting in (setting for kind in kinds for setting in _own_first(kind)):
-        about, default = setting.metadata, setting.default
-        names = ["-o"] * (setting.name == "output") + [flag_of(setting), setting.name]
-        if isinstance(default, bool):
-            options.append(click.Option(names, is_flag=True, help=about["help"]))
-        elif not about.get("python_only"):
-            unsaid = default not in (None, ()) and "[default" not in about["help"]
-            text = about["help"] + f"  [default: {default}]" * unsaid
-            listed = about["check"] is checks.names  # given twice, a list goes on
-            repeats: dict[str, Any] = {"multiple": listed or "repeat" in about, "callback": _joined if listed else None}
-            options.append(click.Option(names, metavar=about["metavar"], help=text, **repeats))
+        short = ["-o"] if setting.name == "output" else []
+        names = [*short, flag_of(setting), setting.name]
+        if isinstance(setting.default, bool):
+            options.append(click.Option(names, is_flag=True, help=setting.metadata["help"]))
+        elif not setting.metadata.get("python_only"):
+            options.append(_value_option(names, setting))
     return [*options, click.Option(["--json", "as_json"], is_flag=True, help="Print the summary as one JSON object.")]
 
 
-def _own_first(kind: type[Settings]) -> list[Any]:
+def _own_first(kind: type[Settings]) -> list[Field[Any]]:
     """A command's own settings, and then ever more general ones."""
     order = [name for base in kind.__mro__ for name in getattr(base, "__annotations__", {})]
     return sorted(fields(kind), key=lambda setting: order.index(setting.name))

@@ -1,23 +1,21 @@
 """`gdviz render`: scene files, each in a process of its own."""
 
-import os
+import glob
 import runpy
-import signal
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import redirect_stdout
-from multiprocessing import get_context
+from collections.abc import Sequence
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
 from gdviz.cli import summary
+from gdviz.cli.workers import in_parallel
 from gdviz.errors import InputError, listing, quoted
-from gdviz.export.files import check_destination
+from gdviz.export.files import destinations, expanded
 from gdviz.options.settings import Look
 from gdviz.report import listening, progress
 
@@ -33,6 +31,7 @@ class Order(NamedTuple):
 class Outcome(NamedTuple):
     summary: dict[str, Any]
     status: int = 0
+    steering: str = ""  # what was changed in the window
 
 
 def _failure(file: Path, error: BaseException) -> Outcome:
@@ -59,60 +58,23 @@ def _render(order: Order) -> Outcome:
             scene = scene.rebuild(**order.changes) if order.changes else scene
             if order.outputs:
                 scene.save(*order.outputs)
-            if order.show:
-                scene.show()
-        return Outcome(scene.summary | {"notes": list(dict.fromkeys([*scene.notes, *notes]))})
+            steering = summary.steering_report(order.file, scene.settings.given(), scene.show()) if order.show else ""
+        return Outcome(scene.summary | {"notes": list(dict.fromkeys([*scene.notes, *notes]))}, steering=steering)
     except (Exception, SystemExit) as error:
         return _failure(order.file, error)
     finally:
         sys.path.pop(0)
 
 
-def _serve(pipe: Any) -> None:
-    """A worker: renders each order that arrives, until its pipe closes."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its drafts are removed
-    try:
-        while True:
-            pipe.send(_render(pipe.recv()))
-    except (EOFError, KeyboardInterrupt, BrokenPipeError):
-        pass
-
-
-def _in_parallel(orders: Sequence[Order]) -> Iterator[Outcome]:
-    """Outcomes in order. A process pool would lose every scene when one kills its worker; this loses that one."""
-    context, idle, started = get_context("spawn"), [], []  # type: ignore[var-annotated]
-
-    def attend(order: Order) -> Outcome:
-        try:
-            pipe = idle.pop()
-        except IndexError:
-            pipe, theirs = context.Pipe()
-            worker = context.Process(target=_serve, args=(theirs,))
-            worker.start()
-            started.append(worker)
-            theirs.close()
-        try:
-            pipe.send(order)
-            outcome = pipe.recv()
-        except (EOFError, OSError):
-            return Outcome({"error": f"{order.file}: its process died."}, 1)
-        idle.append(pipe)
-        return outcome
-
-    threads = ThreadPoolExecutor(getattr(os, "process_cpu_count", os.cpu_count)())
-    try:
-        yield from threads.map(attend, orders)
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        for worker in started:
-            worker.terminate()
-        for worker in started:
-            worker.join()
+def _named(pattern: str) -> list[Path]:
+    """The path, or if there is none of that name, those that its wildcards match: Windows' shells leave them to us."""
+    path = expanded(pattern)
+    return [path] if path.exists() else sorted(map(Path, glob.glob(str(path)))) or [path]  # noqa: PTH207
 
 
 def _scene_files(given: Sequence[str]) -> list[Path]:
     files = []
-    for path in map(Path, given):
+    for path in (path for pattern in given for path in _named(pattern)):
         found = sorted(f for f in path.glob("*.py") if not f.name.startswith(("_", "."))) if path.is_dir() else [path]
         if not found or not found[0].is_file():
             raise InputError(f"There is no scene file at {quoted(path)}. Name a Python file or a folder of them.")
@@ -135,20 +97,23 @@ def render_all(given: Sequence[str], out_dir: str, as_json: bool, changes: dict[
         raise InputError(
             f"Several scenes would write {listing(shared)}. Put {{name}} in -o, and name scene files apart."
         )
-    for output in counts:
-        check_destination(Path(output))
+    destinations(counts, files)
     outcomes = []
-    with listening(quiet):
-        finished = map(_render, orders) if alone else progress(_in_parallel(orders), "Rendering", len(orders), "scenes")
+    with listening(quiet), closing(in_parallel(_render, orders)) as rendered:
+        finished = map(_render, orders) if alone else progress(rendered, "Rendering", len(orders), "scenes")
         for outcome, file in zip(finished, files):
-            outcomes.append(Outcome({"scene": str(file)} | outcome.summary, outcome.status))
+            about, status, steering = outcome or Outcome({"error": f"{file}: its process died."}, 1)
+            outcomes.append(({"scene": str(file)} | about, status))
+            if steering:
+                click.echo(steering, err=as_json)
     for about, status in outcomes:
         if status:
             click.echo(f"gdviz: error: {about['error']}", err=True)
-        elif not as_json:
+        elif about["files"] and not as_json:
             click.echo(summary.files_report(about))
-        for text in about.get("notes", []) * (not (quiet or alone)):
-            click.echo(f"gdviz: {Path(about['scene']).name}: {text}", err=True)
+        if not (quiet or alone):
+            for text in about.get("notes", []):
+                click.echo(f"gdviz: {Path(about['scene']).name}: {text}", err=True)
     if as_json:
         written = [file for about, _ in outcomes for file in about.get("files", [])]
         click.echo(summary.as_json({"scenes": [about for about, _ in outcomes], "files": written}))

@@ -25,6 +25,18 @@ def markdown(alt: str, path: str) -> str:
     return f"![{text}]({quote(Path(path).as_posix(), safe='/:')})"
 
 
+def _differ(one: object, other: object) -> bool:
+    return one is not other and one != other  # a table, which cannot be compared, stays the same object
+
+
+def steering_report(file: Path, before: dict[str, Any], after: dict[str, Any]) -> str:
+    """The settings that were changed in a scene file's window, as keywords to paste into that file."""
+    keywords = [f"{name}={after.get(name)!r}" for name in before | after if _differ(before.get(name), after.get(name))]
+    if not keywords:
+        return f"No setting of {file} was changed."
+    return f"To render what you last saw, give the scene in {file} these settings:\n{', '.join(keywords)}"
+
+
 def files_report(summary: dict[str, Any]) -> str:
     lines = []
     for file in summary["files"]:
@@ -33,7 +45,7 @@ def files_report(summary: dict[str, Any]) -> str:
             facts.append(plural(file["rows"], "row"))
         else:
             facts.append(f"{file['width']}×{file['height']}")
-            facts += [f"{file['frames']:,} frames", f"{file['seconds']:.1f} s"] * bool(file["seconds"])
+            facts += [f"{file['frames']:,} frames", f"{file['seconds']:.1f} s"] if file["seconds"] else []
             facts += [f"gave up {', '.join(file['gave_up'])}"] if file.get("gave_up") else []
         lines.append(f"Wrote {file['path']} ({', '.join(facts)})")
     images = [file["path"] for file in summary["files"] if Path(file["path"]).suffix.lower() in _IMAGES]

@@ -2,10 +2,8 @@ import dataclasses
 import inspect
 import os
 import shlex
-import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -64,6 +62,9 @@ def test_json_from_standard_input_equals_pythons_summary(iris):
         ("boundary --optimizer gd --optimizer adam", "`compare` takes several"),
         ("boundary --size 4097", "limit of 4,096"),
         ("boundary --frames many", "--frames must be"),
+        ("boundary --steps 3 --steps 4", '--steps takes one value, but was given "3", "4"'),
+        ("thresholds --title a --title=", "--title takes one value"),
+        ("render t.csv --out-dir a --out-dir b", "--out-dir takes one value"),
         ("boundary --stepz 3", "--steps"),
         ("boundry", "boundry"),
         ("render nothing.py", "no scene file"),
@@ -75,18 +76,6 @@ def test_bad_input_is_one_line_and_status_2_and_makes_nothing(iris, arguments, m
     [line] = result.stderr.splitlines()
     assert (result.returncode, result.stdout) == (2, "") and line.startswith("gdviz: error: ") and message in line
     assert list(Path().iterdir()) == [Path("t.csv")]
-
-
-@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
-def test_ctrl_c_leaves_the_old_file_and_no_draft():
-    Path("a.gif").write_text("mine")
-    command = [sys.executable, "-m", "gdviz", "boundary", "--steps=9000", "--frames=9000", "-o", "a.gif", "-o", "a.mp4"]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
-    while process.poll() is None and not any(draft.stat().st_size > 50_000 for draft in Path().glob(".*.gif")):
-        time.sleep(0.02)
-    process.send_signal(signal.SIGINT)
-    assert "Traceback" not in process.communicate(timeout=30)[1]
-    assert (process.returncode, list(Path().iterdir()), Path("a.gif").read_text()) == (130, [Path("a.gif")], "mine")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
@@ -137,6 +126,13 @@ def test_a_list_given_twice_goes_on():
         "boundary", "--features", "Sepal.Width", "--features", "Petal.Width", "--json", "-o", "a.csv"
     )
     assert strict_json(result.stdout)["features"] == ["Sepal.Width", "Petal.Width"]
+
+
+def test_an_empty_title_is_passed_on():
+    assert gdviz_command("boundary", "--title", "", "--steps", 2, "-o", "a.png").returncode == 0
+    gdviz.boundary(title="", steps=2).save("none.png")
+    gdviz.boundary(steps=2).save("usual.png")
+    assert Path("a.png").read_bytes() == Path("none.png").read_bytes() != Path("usual.png").read_bytes()
 
 
 def test_markdown_keeps_text_as_text():

@@ -1,0 +1,63 @@
+"""Ctrl-C, `kill` and a closed terminal, sent to the real command while it writes."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+OUTPUTS = {"boundary": ["-o", "a.gif", "-o", "a.mp4"], "render": ["-o", "{name}.gif", "-o", "{name}.mp4"]}
+
+
+@pytest.fixture
+def writing():
+    """Starts a command in a process group of its own, and returns it once a draft has begun to grow."""
+    processes = []
+
+    def start(name, steps=9000, ignoring=()):
+        for file in ("a.py", "b.py", "c.py"):
+            Path(file).write_text(f"import gdviz\nscene = gdviz.boundary(steps={steps})")
+        Path("a.gif").write_text("mine")
+        inputs = ["."] if name == "render" else [f"--steps={steps}"]
+
+        def set_signals():
+            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                signal.signal(number, signal.SIG_IGN if number in ignoring else signal.SIG_DFL)
+
+        command = [sys.executable, "-m", "gdviz", name, *inputs, "--frames=9000", "--quiet", *OUTPUTS[name]]
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0, preexec_fn=set_signals)
+        processes.append(process)
+        while process.poll() is None and not any(draft.stat().st_size > 50_000 for draft in Path().glob(".*.gif")):
+            time.sleep(0.02)
+        return process
+
+    yield start
+    for process in processes:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+@pytest.mark.parametrize("command", OUTPUTS)
+@pytest.mark.parametrize(
+    ("name", "to_group"), [("SIGINT", True), ("SIGTERM", False), ("SIGTERM", True), ("SIGHUP", False), ("SIGHUP", True)]
+)
+def test_a_signal_leaves_the_old_file_no_draft_and_no_process(writing, command, name, to_group):
+    process = writing(command)
+    (os.killpg if to_group else os.kill)(process.pid, getattr(signal, name))
+    # Workers share this pipe, so it ends only when they all have.
+    assert process.communicate(timeout=30)[1].strip() == "gdviz: error: interrupted; no file was left half written."
+    assert process.returncode == 130 and Path("a.gif").read_text() == "mine"
+    assert sorted(path.name for path in Path().iterdir()) == ["a.gif", "a.py", "b.py", "c.py"]
+    group = subprocess.run(["ps", "-A", "-o", "pgid=,comm="], capture_output=True, text=True).stdout.splitlines()
+    assert not [row for row in group if row.split()[0] == str(process.pid) and "ffmpeg" in row]
+
+
+def test_under_nohup_a_closed_terminal_changes_nothing(writing):
+    process = writing("boundary", steps=300, ignoring=[signal.SIGHUP])
+    os.killpg(process.pid, signal.SIGHUP)
+    assert process.communicate(timeout=120)[1] == "" and Path("a.gif").read_bytes().startswith(b"GIF")
