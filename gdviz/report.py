@@ -19,7 +19,7 @@ class _Listener:
 _listener: ContextVar[_Listener | None] = ContextVar("gdviz listener", default=None)
 
 
-def _is_quiet() -> bool:
+def is_quiet() -> bool:
     listener = _listener.get()
     return listener is not None and listener.quiet
 
@@ -27,7 +27,7 @@ def _is_quiet() -> bool:
 @contextmanager
 def listening(quiet: bool = False, said: Iterable[str] = ()) -> Iterator[list[str]]:
     """Collect the notes made inside the block. Those already `said` are not printed again."""
-    listener = _Listener(quiet or _is_quiet(), list(said))
+    listener = _Listener(quiet or is_quiet(), list(said))
     token = _listener.set(listener)
     try:
         yield listener.notes
@@ -46,7 +46,7 @@ def note(text: str) -> None:
 
 def progress(items: Iterable[T], label: str, total: int | None, unit: str, log: bool = False) -> Iterable[T]:
     """`items` behind a progress bar on a terminal. Elsewhere, `log` prints the label instead."""
-    if _is_quiet() or sys.stderr is None:
+    if is_quiet() or sys.stderr is None:
         return items
     if not sys.stderr.isatty():
         if log:

@@ -8,8 +8,9 @@ from functools import update_wrapper
 from pathlib import Path
 from typing import Any, TypeVar
 
-from gdviz.export.saving import destinations
+from gdviz.export.files import destinations
 from gdviz.options.settings import Delivery, Settings
+from gdviz.player.notebook import choose_text_bars
 from gdviz.report import listening
 
 T = TypeVar("T")
@@ -28,6 +29,7 @@ def command(kind: type[Settings]) -> Callable[[Callable[..., T]], Callable[..., 
             settings = kind().changed(keywords)
             sources = [*data, *named.values(), keywords.get("test"), keywords.get("apply")]
             destinations(delivery.output, [Path(one) for one in sources if isinstance(one, str | os.PathLike)])
+            choose_text_bars()
             with listening(delivery.quiet) as notes:
                 result = build(settings, *data, **named)
                 scene: Any = getattr(result, "scene", result)

@@ -1,12 +1,12 @@
 """The dials by which the player changes a run."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 from gdviz.layouts.lineup import captions
 from gdviz.layouts.race import Race
-from gdviz.player.playable import Dial, Dials
+from gdviz.player.playable import Dials, Turn
 from gdviz.scene.numbers import brief
 from gdviz.scene.words import Words
 from gdviz.solver.optimizers import PRESETS
@@ -21,28 +21,44 @@ def _next(value: float, ladder: Sequence[Any], direction: int) -> Any:
     return further[0 if direction > 0 else -1] if further else value
 
 
-def _turned(recipe: Recipe, dial: str, rows: int, direction: int) -> Any:
-    if dial == "learning rate":
-        return recipe.respelled(lr=_next(recipe.lr, _RATES, direction))
-    if dial == "batch":
-        size = _next(recipe.batch(rows), _BATCHES, direction)
-        return recipe.respelled(batch="all" if size >= rows else size)
-    names = list(PRESETS)
-    return names[(names.index(recipe.name) + direction) % len(names)] if recipe.built_in else names[0]
+def _stepped(recipe: Recipe, turn: Turn, rows: int) -> Recipe:
+    """The recipe with its learning rate or its batch one rung further."""
+    if turn.dial == "learning rate":
+        return replace(recipe, keys=recipe.keys | {"lr": _next(recipe.lr, _RATES, turn.direction)})
+    size = _next(recipe.batch(rows), _BATCHES, turn.direction)
+    return replace(recipe, keys=recipe.keys | {"batch": "all" if size >= rows else size})
+
+
+def _turned(recipe: Recipe, turns: Sequence[Turn], rows: int) -> tuple[Any, list[Turn]]:
+    """The optimizer that one run's turns ask for, and the turns that are left.
+
+    A new optimizer starts afresh, with the rate and batch that the scene gives it. So the turns before it count for
+    nothing, and those after it are left until the scene has been made.
+    """
+    swaps = [index for index, turn in enumerate(turns) if turn.dial == "optimizer"]
+    if not swaps:
+        for turn in turns:
+            recipe = _stepped(recipe, turn, rows)
+        return recipe.respelled(), []
+    names, steps = list(PRESETS), [turns[index].direction for index in swaps]
+    place = names.index(recipe.name) + sum(steps) if recipe.built_in else sum(steps[1:])
+    return names[place % len(names)], list(turns[swaps[-1] + 1 :])
 
 
 def dials_of(race: Race[Any], keywords: Callable[[list[Any]], dict[str, Any]]) -> list[Dials]:
     """`keywords` turns a list of optimizers into the settings that ask for them."""
 
-    def turn(index: int, dial: str, direction: int) -> dict[str, Any]:
-        specs = [recipe.respelled() for recipe in race.recipes]
-        specs[index] = _turned(race.recipes[index], dial, race.rows, direction)
-        return keywords(specs)
+    def steer(turns: Sequence[Turn]) -> tuple[dict[str, Any], list[Turn]]:
+        turned = [
+            _turned(recipe, [turn for turn in turns if turn.run == run], race.rows)
+            for run, recipe in enumerate(race.recipes)
+        ]
+        return keywords([spec for spec, _ in turned]), [turn for _, left in turned for turn in left]
 
     groups = []
-    for index, (recipe, name) in enumerate(zip(race.recipes, captions(race.recipes, race.rows, Words("en")))):
+    for recipe, name in zip(race.recipes, captions(race.recipes, race.rows, Words("en"))):
         values = {"optimizer": recipe.caption, "learning rate": brief(recipe.lr)}
         if race.rows > 1:
             values["batch"] = "all" if recipe.batch(race.rows) == race.rows else f"{recipe.batch(race.rows):,}"
-        groups.append(Dials(name, [Dial(dial, value, partial(turn, index, dial)) for dial, value in values.items()]))
+        groups.append(Dials(name, values, steer))
     return groups

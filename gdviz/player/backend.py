@@ -14,6 +14,7 @@ from gdviz.errors import InputError
 SMALLEST = (640, 440)
 _WAY_OUT = "Write a file with -o instead, as in -o out.gif."
 _SCREEN_SHARE = 0.9
+_NATIVE_MACOS = {"matplotlib.backends._macosx", "matplotlib.backends.backend_macosx"}
 
 
 class Toolkit:
@@ -29,6 +30,14 @@ class Toolkit:
         figure.canvas.mpl_connect("close_event", lambda event: on_close())
         self.manager.set_window_title(title)
 
+    @property
+    def density(self) -> float:
+        """The screen's pixels to one of ours, to the nearest quarter: Tk reports such as 1.0008."""
+        return max(1.0, round(4 * self.manager.canvas.device_pixel_ratio) / 4)
+
+    def take_events(self) -> None:
+        self.manager.canvas.flush_events()
+
     def close(self) -> None:
         raise NotImplementedError
 
@@ -42,6 +51,7 @@ class Tk(Toolkit):
         from matplotlib.backends.backend_tkagg import FigureCanvasTkAgg
 
         self.canvas_class = FigureCanvasTkAgg
+        self._raised: list[BaseException] = []
 
     def open(self, figure: Figure, title: str, on_close: Callable[[], None]) -> None:
         from tkinter import TclError
@@ -53,10 +63,38 @@ class Tk(Toolkit):
         window = self.manager.window
         window.minsize(*SMALLEST)
         window.maxsize(window.winfo_screenwidth(), window.winfo_screenheight())
-        width, height = self.fitted(tuple(figure.bbox.size), window.maxsize())
-        self.manager.resize(width, height)
+        self._wanted, self._on_close = tuple(figure.bbox.size), on_close
+        self._fit()
+        # matplotlib learns the screen's density only when the canvas appears, and then enlarges the canvas by it.
+        figure.canvas.get_tk_widget().bind("<Map>", lambda event: self._fit(), add="+")  # type: ignore[attr-defined]
+        window.report_callback_exception = lambda kind, error, trace: self._raised.append(error)
         self.manager.show()
         window.protocol("WM_DELETE_WINDOW", on_close)
+
+    def _fit(self) -> None:
+        """Size the canvas for the screen's density, within the screen. A size that the user has set wins."""
+        canvas = self.manager.canvas
+        size = [side * self.density for side in self._wanted]
+        self.manager.resize(*self.fitted(size, self.manager.window.maxsize()))
+        widget = canvas.get_tk_widget()
+        if widget.winfo_ismapped():  # if its size stays, Tk says nothing, and the figure would stay enlarged
+            widget.event_generate("<Configure>", width=widget.winfo_width(), height=widget.winfo_height())
+
+    def take_events(self) -> None:
+        """Tk would print an exception from one of its callbacks and go on, even if it is Ctrl-C."""
+        super().take_events()
+        if not self._exists():  # destroyed from outside; the redraws that were still queued had nothing to draw on
+            self._on_close()
+        elif self._raised:
+            raise self._raised.pop()
+
+    def _exists(self) -> bool:
+        from tkinter import TclError
+
+        try:
+            return bool(self.manager.canvas.get_tk_widget().winfo_exists())
+        except TclError:
+            return False
 
     def close(self) -> None:
         from tkinter import TclError
@@ -91,12 +129,20 @@ class Qt(Toolkit):
 
 
 def toolkit() -> Toolkit:
-    """Tk, or Qt where Tk is missing or matplotlib's backend is set to Qt."""
+    """Tk, or Qt where Tk is missing or matplotlib's backend is set to Qt, or on macOS to `macosx`."""
     headless = sys.platform not in ("win32", "darwin") and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}
-    wants_qt = "qt" in str(matplotlib.get_backend(auto_select=False)).lower()
+    backend = str(matplotlib.rcParams._get("backend")).lower()  # as it stands: reading it the usual way chooses one
+    wants_qt = "qt" in backend or backend == "macosx"
     if headless and not (wants_qt and "QT_QPA_PLATFORM" in os.environ):
         raise InputError(f"A window cannot be opened: there is no display. {_WAY_OUT}")
-    for kind in (Qt,) if headless else (Qt, Tk) if wants_qt else (Tk, Qt):
+    # Tk aborts Python if matplotlib's native backend has set the application up before it.
+    tk_would_abort = sys.platform == "darwin" and not _NATIVE_MACOS.isdisjoint(sys.modules)
+    for kind in (Qt,) if headless or tk_would_abort else (Qt, Tk) if wants_qt else (Tk, Qt):
         with suppress(ImportError):
             return kind()
+    if tk_would_abort:
+        raise InputError(
+            "A Tk window would crash Python now that matplotlib's macosx backend is in use."
+            ' Install "gdviz[qt]", or call matplotlib.use("TkAgg") before your first figure.'
+        )
     raise InputError(f'A window needs a toolkit: install Python\'s tkinter or "gdviz[qt]". {_WAY_OUT}')

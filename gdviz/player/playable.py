@@ -4,19 +4,27 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
 from gdviz.export.film import Film, MakeSurveyor
+from gdviz.options.settings import Look
 
 
-class Dial(NamedTuple):
-    """A setting that can be stepped down (−1) or up (+1); `turn` gives the keywords that do it."""
+class Turn(NamedTuple):
+    """One step down (−1) or up (+1) of one run's dial."""
 
-    name: str
-    value: str
-    turn: Callable[[int], dict[str, Any]]
+    run: int
+    dial: str
+    direction: int
+
+
+# From turns to the keywords that make them, and the turns that can be made only on the scene those keywords give.
+Steer = Callable[[Sequence[Turn]], tuple[dict[str, Any], list[Turn]]]
 
 
 class Dials(NamedTuple):
+    """The settings of one run that the window can step. All the runs of a scene share one `steer`."""
+
     run: str
-    dials: Sequence[Dial]
+    values: dict[str, str]  # as they are shown, by the dial's name
+    steer: Steer
 
 
 class Staged(Protocol):
@@ -26,6 +34,9 @@ class Staged(Protocol):
 
 
 class Playable(Protocol):
+    settings: Look
+    cost: float  # the seconds of computing that it took
+
     @property
     def title(self) -> str: ...
 

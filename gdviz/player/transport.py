@@ -20,7 +20,7 @@ class Transport:
         self._seconds, self._since = seconds, self._now()
 
     def _elapsed(self) -> float:
-        return self._seconds + self.playing * self.speed * (self._now() - self._since)
+        return self._seconds + self.speed * (self._now() - self._since) if self.playing else self._seconds
 
     @property
     def count(self) -> int:

@@ -5,24 +5,26 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from gdviz.errors import InputError
 from gdviz.export.film import Surveyor
-from gdviz.export.layer import pixels_of
+from gdviz.export.layer import Pixels, pixels_of
 from gdviz.garbage import uncollected
 from gdviz.player.backend import SMALLEST, toolkit
+from gdviz.player.background import Background
+from gdviz.player.changes import Changes
 from gdviz.player.controls import HEIGHT, Controls, Item, stepper
-from gdviz.player.playable import Playable
+from gdviz.player.playable import Playable, Staged, Turn
 from gdviz.player.transport import Transport
 
-P = TypeVar("P", bound=Playable)
 _DPI = 96
 _RESIZE_CALM = 0.08  # seconds without a new size before the scene is laid out again
 _NAP = 0.004
+_CLOSING_KEYS = ("q", "escape", "ctrl+w", "cmd+w")
 _KEYS = [
     ("space", "play or pause"),
     ("← →", "step back or forward"),
@@ -38,8 +40,8 @@ _KEYS = [
 ]
 
 
-class Player(Generic[P]):
-    def __init__(self, scene: P) -> None:
+class Player:
+    def __init__(self, scene: Playable) -> None:
         self.scene, self.transport = scene, Transport(scene.loop)
         self.is_open, self.status, self.showing_keys, self.steered = True, scene.hint, False, 0
         self._toolkit = toolkit()
@@ -56,73 +58,114 @@ class Player(Generic[P]):
         self._on_screen: Any = None
         self._surveyor = lru_cache(maxsize=1)(Surveyor)  # one renderer while the size stays: it remembers text metrics
         self._errands: list[Callable[[], None]] = []
+        self._changes, self._background = Changes(), Background()
+        self._leaving = False  # a closing key has arrived, though the errands before it may not be done
+        self._picture: Pixels | None = None
         handlers = {
             "draw_event": self._on_draw,
             "resize_event": self._on_resize,
-            "key_press_event": partial(self._defer, self._on_key),
+            "key_press_event": self._on_key_arrival,
             "button_press_event": partial(self._defer, self._on_press),
             "motion_notify_event": partial(self._defer, partial(self._on_drag, "move")),
             "button_release_event": partial(self._defer, partial(self._on_drag, "release")),
         }
         for event, handler in handlers.items():
             self.canvas.mpl_connect(event, handler)
-        self.canvas.flush_events()
+        self._toolkit.take_events()
         self._resized_at = -np.inf
         if self.is_open:
-            self._stage(scene)
+            self._stage_again()
         self.transport.restart()
 
     def _defer(self, handler: Callable[[Any], None], event: Any) -> None:
         """Events only leave errands, so that none acts in the middle of another or on a closed window."""
         self._errands.append(partial(handler, event))
 
+    def _on_key_arrival(self, event: Any) -> None:
+        self._leaving = self._leaving or event.key in _CLOSING_KEYS
+        self._defer(self._on_key, event)
+
     def close(self) -> None:
         self.is_open = False
 
     def _geometry(self) -> tuple[int, int, float]:
-        """The canvas's pixels, and the screen's density to the nearest quarter: Tk reports such as 1.0008."""
+        """The canvas's pixels, and the screen's density."""
         width, height = self.canvas.get_width_height(physical=True)
-        return width, height, max(1.0, round(4 * self.canvas.device_pixel_ratio) / 4)
+        return width, height, self._toolkit.density
 
-    def _stage(self, scene: P) -> None:
-        width, height, density = geometry = self._geometry()
+    def _staged(self, scene: Playable, geometry: tuple[int, int, float]) -> Staged:
+        width, height, density = geometry
+        start = time.thread_time()
         stage = scene.staged((max(width, 160), max(height - round(HEIGHT * density), 120)), density)
+        self._changes.record_cost(scene.cost + time.thread_time() - start)
+        return stage
+
+    def _put_up(self, scene: Playable, stage: Staged, geometry: tuple[int, int, float]) -> None:
         self.scene, self.stage, self.film = scene, stage, stage.film(self._surveyor)
         self.transport.load(self.film.holds, self.film.fps)
         self._laid_out_for, self._on_screen = geometry, None
 
-    def steer(self, changes: dict[str, Any]) -> None:
+    def _stage_again(self) -> None:
+        geometry = self._geometry()
+        self._put_up(self.scene, self._staged(self.scene, geometry), geometry)
+
+    def _stays_open(self) -> bool:
+        self._toolkit.take_events()
+        return self.is_open and not self._leaving
+
+    def _rebuild(self, even_if_closing: bool) -> None:
         """Solve again with some settings changed. A run replays; thresholds set by hand stay on show."""
+        keywords, geometry = self._changes.keywords_for(self.scene), self._geometry()
+
+        def make() -> tuple[Playable, Staged]:
+            scene = self.scene.rebuild(**keywords)
+            return scene, self._staged(scene, geometry)
+
         try:
-            self._stage(self.scene.rebuild(**changes))
+            made = self._background.run(make, lambda: self._stays_open() or even_if_closing)
         except InputError as error:
             self.status = str(error)
+            self._changes.clear()
             return
+        if made is None:
+            return
+        self._changes.made_from(self.scene)
+        self._put_up(*made, geometry)
         self.status = " ".join(self.scene.news) or self.scene.hint
         if self.scene.dials:
             self.transport.restart()
         else:
             self.transport.go_to(self.transport.count - 1)
 
-    def turn(self, name: str, direction: int) -> None:
-        for dial in self.scene.dials[self.steered].dials if self.scene.dials else ():
-            if dial.name == name:
-                self.steer(dial.turn(direction))
+    def _apply_changes(self, even_if_closing: bool = False) -> None:
+        """Make the scene that has been asked for. Whatever acts on the picture calls this first."""
+        while self._changes and (even_if_closing or (self.is_open and not self._leaving)):
+            self._rebuild(even_if_closing)
+
+    def turn(self, dial: str, direction: int) -> None:
+        if self.scene.dials and dial in self.scene.dials[self.steered].values:
+            self._changes.add_turn(Turn(self.steered, dial, direction))
+
+    def _toggle_play(self) -> None:
+        self._apply_changes()
+        self.transport.toggle()
 
     def _next_run(self, direction: int = 1) -> None:
         self.steered = (self.steered + direction) % max(1, len(self.scene.dials))
 
     def _step(self, frames: int) -> None:
+        self._apply_changes()
         self.transport.go_to(self.transport.frame() + frames)
 
     def _toggle_keys(self) -> None:
         self.showing_keys = not self.showing_keys
 
     def save(self) -> None:
+        self._apply_changes(even_if_closing=True)
         path = next(path for n in count(1) if not (path := Path("output") / f"gdviz-{n}.gif").exists())
         self.status = f"Saving {path} …"
         self.refresh()
-        self.canvas.flush_events()
+        self._toolkit.take_events()
         try:
             self.scene.save(path, size=[max(160, round(side / self._geometry()[2])) for side in self.film.size])
             self.status = f"Saved {path}"
@@ -132,12 +175,12 @@ class Player(Generic[P]):
     def _on_key(self, event: Any) -> None:
         transport = self.transport
         actions: dict[tuple[str, ...], Callable[[], None]] = {
-            (" ",): transport.toggle,
+            (" ",): self._toggle_play,
             ("r", "home"): transport.restart,
             ("n",): self._next_run,
             ("s",): self.save,
             ("?",): self._toggle_keys,
-            ("q", "escape", "ctrl+w", "cmd+w"): self.close,
+            _CLOSING_KEYS: self.close,
         }
         pairs: list[tuple[tuple[str, ...], tuple[str, ...], Callable[[int], None]]] = [
             (("left",), ("right",), self._step),
@@ -157,6 +200,9 @@ class Player(Generic[P]):
             action()
         elif event.button == 1:
             self._holding = self._scrub if self.controls.on_track(event.x, event.y) else self._point
+            # A click on a surface needs no new picture, but a scrub or a second drag starts from it.
+            if self._holding == self._scrub or not self.scene.dials:
+                self._apply_changes()
             self._holding("press", event)
 
     def _on_drag(self, kind: str, event: Any) -> None:
@@ -171,7 +217,7 @@ class Player(Generic[P]):
         frame = self._on_screen[0] if self._on_screen else self.transport.frame()
         answer = self.stage.point(kind, event.x, self._geometry()[1] - event.y, frame)
         if isinstance(answer, dict):
-            self.steer(answer)
+            self._changes.add_keywords(answer)
         elif answer:
             self.transport.go_to(frame)
             self._on_screen = None
@@ -182,27 +228,27 @@ class Player(Generic[P]):
     def _on_draw(self, event: Any) -> None:
         """The toolkit has drawn the whole figure, which holds only the controls; put the picture back."""
         self._controls_show = self._on_screen = None
-        if self._laid_out_for:
-            self._paste(self.transport.frame())
+        if self._picture is not None:
+            self._paste(self._picture)
 
     def _lay_out_controls(self) -> None:
         transport, groups = self.transport, self.scene.dials
         left = [
             Item("Restart", 68, transport.restart),
             Item("◂", 30, partial(self._step, -1)),
-            Item("Pause" if transport.playing else "Play", 62, transport.toggle),
+            Item("Pause" if transport.playing else "Play", 62, self._toggle_play),
             Item("▸", 30, partial(self._step, 1)),
         ]
         right = stepper("speed", f"{transport.speed:g}×", 54, transport.shift_speed)
         right += [Item("Save GIF", 82, self.save), Item("?", 28, self._toggle_keys)]
-        below = stepper("run", f"{self.steered + 1} of {len(groups)}", 54, self._next_run, "‹›") * (len(groups) > 1)
-        for name, value, _ in groups[self.steered].dials if groups else ():
+        below = stepper("run", f"{self.steered + 1} of {len(groups)}", 54, self._next_run, "‹›") if groups[1:] else []
+        for name, value in groups[self.steered].values.items() if groups else ():
             named = name == "optimizer"
             below += stepper(name, value, 84 if named else 58, partial(self.turn, name), "‹›" if named else "−+")
         self.controls.lay_out(self._geometry()[2], left, right, below, self.status)
 
-    def _paste(self, frame: int) -> None:
-        window, picture = pixels_of(self.canvas.get_renderer()), self.film.pixels(frame)
+    def _paste(self, picture: Pixels) -> None:
+        window = pixels_of(self.canvas.get_renderer())
         height, width = np.minimum(window.shape[:2], picture.shape[:2])
         window[:height, :width] = picture[:height, :width]
 
@@ -212,7 +258,7 @@ class Player(Generic[P]):
         if self._geometry() != self._laid_out_for:
             if time.monotonic() - self._resized_at < _RESIZE_CALM:
                 return False
-            self._stage(self.scene)
+            self._stage_again()
         frame = transport.frame()
         controls = (self._laid_out_for, self.scene, self.steered, self.status, transport.playing, transport.speed)
         if (frame, self.showing_keys, controls) == self._on_screen:
@@ -225,7 +271,8 @@ class Player(Generic[P]):
             self.controls.draw(renderer)
             self._strip, self._controls_show = renderer.copy_from_bbox(self.controls.area), controls
         renderer.restore_region(self._strip)
-        self._paste(frame)
+        self._picture = self.film.pixels(frame)
+        self._paste(self._picture)
         self.controls.draw_progress(renderer, frame / max(1, transport.count - 1))
         if self.showing_keys:
             self.controls.draw_keys(renderer, _KEYS)
@@ -235,21 +282,26 @@ class Player(Generic[P]):
 
     def tick(self) -> bool:
         """Take in events, act on them, and draw what is due."""
-        self.canvas.flush_events()
+        self._toolkit.take_events()
         with uncollected():  # a pause to collect garbage can wait until the frame is up
             while self._errands and self.is_open:
                 self._errands.pop(0)()
+            if self._changes.are_due():
+                self._apply_changes()
+            elif self._changes:
+                self.status = "Solving …"
             drawn = self.is_open and self.refresh()
             if drawn:
-                self.canvas.flush_events()
+                self._toolkit.take_events()
         return drawn
 
-    def run(self) -> P:
-        """Play until the window is closed, and return the scene as it was last steered."""
+    def run(self) -> dict[str, Any]:
+        """Play until the window is closed, and return the settings last asked for, as keywords."""
         try:
             while self.is_open:
                 if not self.tick():
                     time.sleep(_NAP)
         finally:
             self._toolkit.close()
-        return self.scene
+            self._background.close()
+        return self.scene.settings.changed(self._changes.keywords_for(self.scene)).given()

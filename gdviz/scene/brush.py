@@ -15,7 +15,7 @@ from matplotlib.transforms import Affine2D, Bbox, Transform
 from gdviz.export.layer import Layer
 from gdviz.scene.box import Box
 from gdviz.scene.pen import Mark, as_path
-from gdviz.scene.text import BASELINE, Style, font_of, sprite_of
+from gdviz.scene.text import BASELINE, Style, sprite_of, typeset
 
 _rgba = lru_cache(maxsize=1024)(to_rgba)
 _ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
@@ -90,9 +90,10 @@ class Brush:
             x -= margin + _ALIGNED[align] * (image.shape[1] - 2 * margin)
             renderer.draw_image(context, round(x), round(y) - descent, image)
         else:
-            x -= _ALIGNED[align] * renderer.get_text_width_height_descent(text, font_of(text, style), False)[0]
+            drawn, font = typeset(text, style)
+            x -= _ALIGNED[align] * renderer.get_text_width_height_descent(drawn, font, False)[0]
             y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
-            renderer.draw_text(context, x, y, text, font_of(text, style), 0)
+            renderer.draw_text(context, x, y, drawn, font, 0)
         context.restore()
 
     def artists(self, artists: Iterable[Artist]) -> None:

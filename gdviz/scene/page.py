@@ -17,7 +17,7 @@ from gdviz.scene.box import Box
 from gdviz.scene.brush import Brush
 from gdviz.scene.pen import Mark, as_path
 from gdviz.scene.style import styled
-from gdviz.scene.text import BASELINE, Style, shortened, shortened_apart, text_artist, width_of
+from gdviz.scene.text import BASELINE, Style, lettering_of, shortened, shortened_apart, text_artist, width_of
 from gdviz.scene.theme import Theme
 from gdviz.scene.words import Words
 
@@ -56,6 +56,7 @@ class Page:
         self.transform = self._to_figure + self.figure.transFigure
         self.painters: list[Painter] = []
         self.pointers: list[Pointer] = []
+        self.missing: set[str] = set()  # the letters of its texts that no font has
         self.small = Style(15, theme.secondary, fonts=theme.fonts)
         self.body = self.small._replace(size=15 if self.compact else 16)
         self.heading = self.body._replace(colour=theme.ink, bold=True)
@@ -76,15 +77,23 @@ class Page:
         left, bottom = self._to_figure.transform((box.left, box.bottom))
         return left, bottom, box.width / self.box.width, box.height / self.box.height
 
+    def _check_letters(self, texts: Sequence[str], style: Style) -> None:
+        """Every text passes here while the page is laid out, including those that only a Brush draws later."""
+        for text in texts:
+            self.missing.update(lettering_of(text, style).missing)
+
     def width(self, text: str | Sequence[str], style: Style, math: bool = False) -> float:
         """Of a text, or of the widest of several."""
         texts = [text] if isinstance(text, str) else [max(text, key=len, default="")] if style.mono else text
+        self._check_letters(texts, style)
         return max((width_of(one, style, self.dpi, math) for one in texts), default=0.0)
 
     def fit(self, text: str, style: Style, room: float) -> str:
+        self._check_letters([text], style)
         return shortened(text, style, self.dpi, room)
 
     def fit_all(self, texts: Sequence[str], style: Style, room: float) -> list[str]:
+        self._check_letters(texts, style)
         return shortened_apart(texts, style, self.dpi, room)
 
     def first_fitting(self, texts: Sequence[str], style: Style, room: float) -> str:
@@ -118,6 +127,7 @@ class Page:
 
     def text(self, x: float, y: float, text: str, style: Style, align: str = "left", **more: Any) -> None:
         if text:
+            self._check_letters([text], style)
             drop = BASELINE * style.size
             x, y = (x + drop, y) if more.get("rotation") else (x, y + drop)
             x, y = round(x * self.scale) / self.scale, round(y * self.scale) / self.scale

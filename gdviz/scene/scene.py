@@ -2,12 +2,10 @@
 
 import math
 import os
-import sys
-import tempfile
+import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -17,12 +15,14 @@ from matplotlib.figure import Figure
 from gdviz.arrays import evenly
 from gdviz.errors import InputError, quoted
 from gdviz.export.film import Film
-from gdviz.export.html import video_element
+from gdviz.export.foreign import films_at
 from gdviz.export.job import Reel
 from gdviz.export.saving import write
 from gdviz.options.settings import Look, Playback
+from gdviz.player import notebook
 from gdviz.player.playable import Dials
-from gdviz.report import listening
+from gdviz.report import is_quiet, listening, note
+from gdviz.scene.fonts import missing_note
 from gdviz.scene.panel import Panel
 from gdviz.scene.script import Clock, Script
 from gdviz.scene.stage import Stage, pixels_for
@@ -75,15 +75,20 @@ class Scene:
                 raise InputError(f"{quoted(panel)} is no panel. Give an instance with draw(ax, frames, theme).")
         self.settings, self._write_script = settings, write_script
         self.files: list[dict[str, Any]] = []  # those written so far
+        self._quiet = is_quiet()  # for the notes that come later, when it is drawn
+        self._shown_in_cell: int | None = None
+        start = time.thread_time()
         with listening(said=said) as self.notes:
             self.script = write_script(settings)
+        self.cost = time.thread_time() - start  # seconds of computing
         self.news = self.notes[len(said) :]  # the notes that the scene it was rebuilt from did not have
 
     def rebuild(self, **changes: Any) -> Self:
         """The same scene with some settings changed. Only what they affect is computed again."""
         if spent := [name for name in changes if name in self.settings.SPENT]:
             raise InputError(f"{spent[0]} cannot change once the scene is made. Make a new scene with it.")
-        return self.scripted(self._write_script, self.settings.changed(changes), self.notes)
+        with listening(self._quiet):
+            return self.scripted(self._write_script, self.settings.changed(changes), self.notes)
 
     @property
     def title(self) -> str:
@@ -120,7 +125,12 @@ class Scene:
         return _strict(self.script.summary() | {"alt": self.script.alt(), "files": self.files})
 
     def staged(self, pixels: tuple[int, int], density: float = 1.0) -> Stage:
-        return Stage(self.script, self.settings, pixels, density)
+        stage = Stage(self.script, self.settings, pixels, density)
+        if stage.page.missing:
+            with listening(self._quiet, said=self.notes) as notes:
+                note(missing_note(stage.page.missing))
+            self.notes[:] = notes
+        return stage
 
     @cached_property
     def stage(self) -> Stage:
@@ -146,34 +156,43 @@ class Scene:
             self._film, self.title, script.alt, self.settings.lang, theme.colours, script.sheet, script.inputs, style
         )
 
-    def save(self, *paths: str | os.PathLike[str], **changes: Any) -> list[dict[str, Any]]:
+    def save(self, *paths: str | os.PathLike[str], dpi: float | None = None, **changes: Any) -> list[dict[str, Any]]:
         """Write the files that the paths' suffixes name, from one drawing pass, and describe them.
 
-        `changes` are settings for these files alone, such as `max_size="3MB"` or `theme="dark"`.
+        `changes` are settings for these files alone, such as `max_size="3MB"` or `theme="dark"`. `dpi` scales
+        the picture as it does in matplotlib, from the dpi of `figure`.
         """
         if not paths:
             raise InputError('Name a file to write, as in scene.save("post.gif").')
         redrawn = changes.keys() - ({setting.name for setting in fields(Playback)} - {"fps"})
         scene = self.rebuild(**changes) if redrawn else self
-        saved = write(scene.reel, paths, self.settings.changed(changes))
+        reel = scene.reel if dpi is None else replace(scene.reel, film=films_at(scene.animation, dpi))
+        saved = write(reel, paths, self.settings.changed(changes))
         self.files += saved
         return saved
 
     def show(self) -> dict[str, Any]:
         """Play in a live window, or inline in a notebook. Returns the last settings, as keywords."""
-        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-        if hasattr(shell, "kernel"):
-            sys.modules["IPython"].display.display(self)
-            return self.settings.given()
+        if (cell := notebook.running_cell()) is not None:
+            notebook.display(self._repr_mimebundle_())
+            self._shown_in_cell = cell
+            return notebook.ShownSettings(self.settings.given())
         from gdviz.player.window import Player
 
-        return Player(self).run().settings.given()
+        return Player(self).run()
+
+    def _ipython_display_(self) -> None:
+        """As a cell's value it plays, unless that cell has shown it already."""
+        if (cell := notebook.running_cell()) is None:
+            notebook.display({"text/plain": repr(self)})
+        elif cell != self._shown_in_cell:
+            notebook.display(self._repr_mimebundle_())
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        return notebook.cell_output(self.reel, self.settings) | {"text/plain": repr(self)}
 
     def _repr_html_(self) -> str:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "scene.mp4"
-            [saved] = write(self.reel, [path], self.settings)
-            return video_element(path.read_bytes(), self.reel, saved["width"], self.settings.loop)
+        return self._repr_mimebundle_()["text/html"]
 
     def __repr__(self) -> str:
         return f"<gdviz.Scene {self.title!r}, {len(self.script.clock.readings)} frames>"

@@ -2,41 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
-from matplotlib.font_manager import fontManager, get_font, ttfFontProperty
 
-from gdviz.errors import InputError, quoted
+from gdviz.scene.fonts import families
 from gdviz.scene.theme import Theme
 
-_JAPANESE = "gdviz Japanese"
-# For scripts that the bundled fonts lack, where the machine happens to have them.
-_LAST_RESORTS = ("Noto Sans CJK JP", "Apple SD Gothic Neo", "PingFang SC", "Malgun Gothic", "Microsoft YaHei")
 _NOT_STYLE = ("backend", "interactive", "toolbar", "keymap.", "webagg.", "animation.", "svg.hashsalt", "timezone")
-
-
-@cache
-def _fallbacks() -> tuple[str, ...]:
-    """Register the Japanese font. Importing its package would change the user's settings, so find the file."""
-    spec: Any = find_spec("matplotlib_fontja")
-    entry = ttfFontProperty(get_font(str(Path(spec.origin).parent / "fonts" / "ipaexg.ttf")))
-    fontManager.ttflist += [replace(entry, name=_JAPANESE, weight=weight) for weight in (400, 700)]
-    installed = set(fontManager.get_font_names())
-    return (_JAPANESE, *[name for name in _LAST_RESORTS if name in installed][:1])
-
-
-@lru_cache(maxsize=16)
-def families(fonts: tuple[str, ...]) -> tuple[str, ...]:
-    for name in fonts:
-        if name not in fontManager.get_font_names():
-            raise InputError(f"The theme's font {quoted(name)} is not installed. Install it or leave it out.")
-    return (*fonts, "DejaVu Sans", *_fallbacks())
 
 
 @lru_cache(maxsize=16)

@@ -14,7 +14,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform
 
 from gdviz.export.layer import Pixels, pixels_of
-from gdviz.scene.style import families
+from gdviz.scene.fonts import MONO, Lettering, families, lettering
 
 BASELINE = 0.36  # below the middle of a line, in font sizes
 _MONO_ADVANCE = 0.602
@@ -31,9 +31,10 @@ class Style(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _font(size: float, bold: bool, mono: bool, fonts: tuple[str, ...]) -> FontProperties:
-    family = ["DejaVu Sans Mono"] if mono else list(families(fonts))
-    return FontProperties(family=family, weight="bold" if bold else "normal", size=size, math_fontfamily="dejavuserif")
+def _font(size: float, bold: bool, family: tuple[str, ...]) -> FontProperties:
+    return FontProperties(
+        family=list(family), weight="bold" if bold else "normal", size=size, math_fontfamily="dejavuserif"
+    )
 
 
 def _is_stroked(text: str, style: Style) -> bool:
@@ -41,8 +42,18 @@ def _is_stroked(text: str, style: Style) -> bool:
     return style.bold and bool(_WIDE_SCRIPT.search(text))
 
 
-def font_of(text: str, style: Style) -> FontProperties:
-    return _font(style.size, style.bold and not _is_stroked(text, style), style.mono, style.fonts)
+def _has_bold_face(text: str, style: Style) -> bool:
+    return style.bold and not _is_stroked(text, style)
+
+
+def lettering_of(text: str, style: Style) -> Lettering:
+    return lettering(text, MONO if style.mono else families(style.fonts), _has_bold_face(text, style))
+
+
+def typeset(text: str, style: Style) -> tuple[str, FontProperties]:
+    """The text as it is drawn, and its font."""
+    letters = lettering_of(text, style)
+    return letters.text, _font(style.size, _has_bold_face(text, style), letters.families)
 
 
 def text_artist(x: float, y: float, text: str, style: Style, **more: Any) -> Text:
@@ -50,7 +61,8 @@ def text_artist(x: float, y: float, text: str, style: Style, **more: Any) -> Tex
     effects: list[Any] = [Stroke(linewidth=4, foreground=style.halo)] if style.halo else []
     if _is_stroked(text, style):
         effects.append(Stroke(linewidth=style.size / 26, foreground=style.colour))
-    artist = Text(x, y, text, color=style.colour, fontproperties=font_of(text, style), rotation_mode="anchor", **more)
+    drawn, font = typeset(text, style)
+    artist = Text(x, y, drawn, color=style.colour, fontproperties=font, rotation_mode="anchor", **more)
     artist.set_path_effects([*effects, Normal()] if effects else [])
     return artist
 
@@ -71,7 +83,7 @@ def _advance(style: Style, dpi: float) -> int:
 
 def width_of(text: str, style: Style, dpi: float, math: bool = False) -> float:
     """In layout pixels."""
-    pixels = len(text) * _advance(style, dpi) if style.mono else _measure(text, font_of(text, style), dpi, math)
+    pixels = len(text) * _advance(style, dpi) if style.mono else _measure(*typeset(text, style), dpi, math)
     return pixels * 72 / dpi
 
 

@@ -12,22 +12,39 @@ from nbclient import NotebookClient
 
 import gdviz
 from benchmarks.inputs import blobs
-from tests.support import require
+from tests.support import decoded, redrawn, require
 
 MARKUP = '</title><img src=x onerror="window.ran=1">"&'
 
 
-@pytest.mark.parametrize("last_line", ["scene", "scene.show();"])
-def test_a_scene_plays_inline_whole_with_no_stray_figure(last_line):
-    source = f"%matplotlib inline\nimport gdviz\nscene = gdviz.boundary(steps=120, quiet=True)\n{last_line}"
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+def outputs_of(*cells):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in cells])
     NotebookClient(notebook, timeout=120).execute()
-    [output] = [output for output in notebook.cells[0].outputs if output.output_type != "stream"]
-    assert set(output.data) == {"text/html", "text/plain"}
-    html = output.data["text/html"]
+    return [cell.outputs for cell in notebook.cells]
+
+
+def test_a_scene_plays_inline_whole_with_its_last_frame_as_a_picture():
+    [[output]] = outputs_of("%matplotlib inline\nimport gdviz\ngdviz.boundary(steps=120, quiet=True)")
+    assert set(output.data) == {"text/html", "image/png", "text/plain"}
+    html, scene = output.data["text/html"], gdviz.boundary(steps=120)
     assert html.startswith("<video controls")
     Path("inline.mp4").write_bytes(base64.b64decode(re.search(r'base64,([^"]+)', html)[1]))
-    assert imageio_ffmpeg.count_frames_and_secs("inline.mp4")[0] == 120 + 38
+    assert imageio_ffmpeg.count_frames_and_secs("inline.mp4")[0] == len(list(scene.animation.new_saved_frame_seq()))
+    Path("inline.png").write_bytes(base64.b64decode(output.data["image/png"]))
+    assert (decoded("inline.png")[0][0] == redrawn(scene, -1)).all()
+
+
+def test_each_way_of_showing_gives_one_video_and_nothing_else():
+    *shown, [printed] = outputs_of(
+        "import gdviz\nscene = gdviz.thresholds(trials=3, size=300, quiet=True, show=True)\nscene",
+        "scene",
+        "scene.show()",
+        "settings = scene.show()",
+        "print(settings, isinstance(settings, dict))",
+    )
+    for outputs in shown:
+        assert [set(output.get("data", output)) for output in outputs] == [{"text/html", "image/png", "text/plain"}]
+    assert printed.text == "{'size': (300,), 'trials': 3} True\n"
 
 
 def test_a_page_plays_by_itself_and_keeps_text_as_text():

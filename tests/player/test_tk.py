@@ -29,9 +29,9 @@ def until(condition, what, seconds=40):
 
 
 class Window:
-    def __init__(self, display, *arguments):
+    def __init__(self, display, *arguments, program=("-m", "gdviz")):
         self.display = display
-        command = [sys.executable, "-m", "gdviz", *map(str, arguments), "--show"]
+        command = [sys.executable, *program, *map(str, arguments), "--show"]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         self.id = until(lambda: xdotool("search", "--onlyvisible", "--name", "gdviz: ").split(), "it opens")[0]
         xdotool("windowmove", self.id, 0, 0, "mousemove", 5, 5, "windowfocus", "--sync", self.id)
@@ -67,13 +67,14 @@ class Window:
         out, err = self.process.communicate(timeout=30)
         assert self.process.returncode == 0, err
         assert "Traceback" not in err
+        self.out, self.err = out, err
         return shlex.split(out.splitlines()[-1])
 
 
 @pytest.fixture
 def open_window(display):
     windows = []
-    yield lambda *arguments: windows.append(Window(display, *arguments)) or windows[-1]
+    yield lambda *arguments, **options: windows.append(Window(display, *arguments, **options)) or windows[-1]
     for window in windows:
         window.process.kill()
         window.process.communicate()
@@ -150,6 +151,85 @@ def test_dragging_a_threshold_moves_the_qwk_and_the_matrix(open_window):
     command = window.close()
     moved = [float(n) for n in command[command.index("--thresholds") + 1].split(",")]
     assert moved == pytest.approx([*best[:2], best[2] + 0.5, *best[3:]], abs=0.03)
+
+
+# The command, with a rebuild that says when it begins and then computes for as many seconds as the file "slow" holds.
+SLOWED = """
+import pathlib, sys, time
+from gdviz.cli import main
+from gdviz.player import changes
+from gdviz.scene.scene import Scene
+
+changes._CALM, rebuild = 1.5, Scene.rebuild  # a busy machine delays the keys themselves
+
+def slowed(scene, **keywords):
+    with open("rebuilds", "a") as log:
+        print(keywords, file=log)
+    end = time.monotonic() + float(pathlib.Path("slow").read_text())
+    while time.monotonic() < end:
+        pass
+    return rebuild(scene, **keywords)
+
+Scene.rebuild = slowed
+main()
+"""
+
+
+@pytest.fixture
+def large_window(open_window):
+    points = np.random.default_rng(0).normal(size=(100_000, 3))
+    rows = np.column_stack([points[:, :2], points.sum(axis=1) > 0])
+    np.savetxt("large.csv", rows, "%.4g", ",", header="a,b,label", comments="")
+    return open_window("landscape", "large.csv", "--optimizer", "gd:lr=0.001", "--steps", 9, program=("-c", SLOWED))
+
+
+def test_ten_quick_keys_make_one_rebuild_with_all_ten_turns(large_window):
+    Path("slow").write_text("0")
+    xdotool("key", "--delay", 60, *["Up"] * 10)
+    until(Path("rebuilds").exists, "it rebuilds")
+    assert "gd:lr=0.3" in large_window.close()
+    assert Path("rebuilds").read_text() == "{'optimizers': ['gd:lr=0.3']}\n"
+
+
+def test_q_does_not_wait_for_a_rebuild_and_loses_no_key(large_window):
+    Path("slow").write_text("600")
+    xdotool("key", "Up", "Up")
+    until(Path("rebuilds").exists, "it rebuilds")
+    xdotool("key", "Up")
+    assert "gd:lr=0.005" in large_window.close()
+
+
+def test_quick_keys_end_where_slow_ones_would(open_window):
+    window = open_window("landscape", "rosenbrock", "--optimizer", "gd", "--steps", 9, "--loop", 1)
+    xdotool("key", "--delay", 0, "Up", "o", "o", "o", "Down", "s")
+    until(Path("output/gdviz-1.gif").exists, "the GIF is saved")
+    [usual] = gdviz.landscape("rosenbrock", optimizers="momentum", steps=9).summary["runs"]
+    [run] = strict_json(gdviz_command(*window.close()[1:], "--json").stdout)["runs"]
+    assert run["optimizer"] == "momentum" and usual["lr"] / 2 <= run["lr"] < usual["lr"]
+
+
+def test_render_prints_the_settings_changed_in_the_window(open_window):
+    Path("mine.py").write_text("import gdviz\nscene = gdviz.boundary(steps=5, optimizer='gd:lr=0.1')")
+    window = open_window("render", "mine.py")
+    xdotool("key", "Up")
+    window.close()
+    assert window.out.splitlines()[-1] == "optimizer='gd:lr=0.2'" and "mine.py" in window.out
+
+
+@pytest.mark.parametrize(("screen", "dpi"), [((1920, 1080), 144), ((1000, 700), 144), ((2560, 1440), 192)])
+def test_the_window_fits_a_dense_screen(display, monkeypatch, screen, dpi):
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "{}x{}x24".format(*screen), "-dpi", str(dpi)]
+    command += ["-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+            window = Window(os.environ["DISPLAY"], "boundary", "--steps", 5)
+            geometry = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", window.id).split())
+            assert int(geometry["WIDTH"]) <= screen[0] and int(geometry["HEIGHT"]) == 0.9 * screen[1]
+            until(lambda: (window.shot(f"dense-{screen[0]}")[-1] == (0xF4, 0xF5, 0xF7)).all(), "the controls show")
+            window.close()
+        finally:
+            server.terminate()
 
 
 def test_the_window_can_be_destroyed_or_interrupted_at_any_moment(open_window):
