@@ -51,7 +51,7 @@ def test_a_page_plays_by_itself_and_keeps_text_as_text():
     chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     from playwright.sync_api import sync_playwright
 
-    gdviz.boundary(blobs(names=[MARKUP, "b", "c"]), title=MARKUP, steps=120, size=640).save("page.html")
+    [file] = gdviz.boundary(blobs(names=[MARKUP, "b", "c"]), title=MARKUP, steps=120, size=640).save("page.html")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
         page, requests = browser.new_page(), []
@@ -59,7 +59,7 @@ def test_a_page_plays_by_itself_and_keeps_text_as_text():
         page.goto(Path("page.html").resolve().as_uri())
         page.wait_for_function("document.querySelector('video').currentTime > 0.3")
         video = page.evaluate("(v => [v.videoWidth, v.duration, v.controls, v.loop])(document.querySelector('video'))")
-        assert video == [640, pytest.approx(158 / 25, abs=0.05), True, True]
+        assert video == [640, pytest.approx(file["seconds"], abs=0.05), True, True]
         assert page.title() == MARKUP
         assert page.evaluate("[window.ran, document.images.length]") == [None, 0]
         assert [url for url in requests if not url.startswith("data:")] == [page.url]

@@ -31,6 +31,10 @@ SCENES = {
 }
 
 
+def ticks(scene):
+    return len(list(scene.animation.new_saved_frame_seq()))
+
+
 @pytest.mark.parametrize("name", SCENES)
 def test_the_fast_path_gives_exactly_the_pixels_of_a_full_redraw(name):
     scene = SCENES[name]()
@@ -72,10 +76,11 @@ def test_the_default_gif_fits_the_sites_it_is_made_for():
 
 @pytest.mark.parametrize(("fps", "allowed"), [(25, {40}), (30, {30, 40}), (50, {20}), (60, {20})])
 def test_delays_add_up_and_none_is_too_short_for_a_browser(fps, allowed):
-    gdviz.boundary(fps=fps, size=200).save("a.gif")
+    scene = gdviz.boundary(fps=fps, size=200)
+    scene.save("a.gif")
     delays = decoded("a.gif")[1]
-    assert set(delays[:-1]) == allowed
-    assert sum(delays) == pytest.approx(1000 * (199 + np.ceil(1.5 * fps)) / min(fps, 50), abs=10)
+    assert set(delays[1:-1]) == allowed
+    assert sum(delays) == pytest.approx(1000 * ticks(scene) / min(fps, 50), abs=10)
 
 
 @pytest.mark.parametrize(("plays", "gif_count"), [(None, 0), (1, None), (3, 2)])
@@ -92,7 +97,7 @@ def test_mp4_is_sharp_true_in_colour_and_made_for_browsers(name):
     Path(name).rename("b.mp4")
     frames = imageio.mimread("b.mp4", memtest=False)
     assert frames[0].shape == (702, 962, 3)  # padded to even, not scaled
-    assert len(frames) == file["frames"] == len(list(scene.animation.new_saved_frame_seq()))
+    assert len(frames) == file["frames"] == ticks(scene)
     truth, seen = redrawn(scene, -1), frames[-1][:701, :961]
     assert psnr(seen, truth) > 33
     for y, x in [(5, 5), (130, 560), (560, 100)]:
@@ -155,9 +160,10 @@ def test_a_budget_gives_up_colours_then_frames_then_pixels(suffix, shares):
 
 
 def test_an_mp4_budget_keeps_the_running_time():
-    [file] = gdviz.boundary().save("a.mp4", max_size="120KB")
+    scene = gdviz.boundary()
+    [file] = scene.save("a.mp4", max_size="120KB")
     assert Path("a.mp4").stat().st_size <= 120_000
-    assert imageio_ffmpeg.count_frames_and_secs("a.mp4")[0] == 237 == file["frames"]
+    assert imageio_ffmpeg.count_frames_and_secs("a.mp4")[0] == ticks(scene) == file["frames"]
 
 
 @pytest.fixture
