@@ -171,14 +171,15 @@ def test_particular_spellings(text, expected):
 @pytest.mark.parametrize("gap", ["-", "None", " n.A. "])
 def test_a_late_gap_leaves_the_decimal_commas_of_earlier_chunks_alone(gap):
     values = np.random.RandomState(0).uniform(1, 9, (20_000, 31)).round(3)
-    rows = [[f"{value:.3f}".replace(".", ",") for value in row] for row in values]
+    rows = [[str(value).replace(".", ",") for value in row] for row in values]
     rows[-5][3], values[-5, 3] = gap, np.nan
     np.testing.assert_allclose(loaded("\n".join(map(";".join, rows))), values)
 
 
 @pytest.mark.parametrize("extra", [",7", ",7,8,9"])
-@pytest.mark.parametrize("row", [65_535, 65_536, 87_380, 87_381])
-def test_a_long_row_is_named_even_at_the_start_of_a_chunk(row, extra):
+@pytest.mark.parametrize("row", [5_999, 6_000, 6_001])
+def test_a_long_row_is_named_even_at_the_start_of_a_chunk(row, extra, monkeypatch):
+    monkeypatch.setattr("gdviz.data.text._CHUNK_CELLS", 0)  # so that a chunk is 2,000 rows
     with pytest.raises(gdviz.InputError, match=f"line {row + 2:,} has more"):
         loaded("x,y\n" + "1.5,2\n" * row + f"1.5,2{extra}\n" + "1.5,2\n" * 5)
 
