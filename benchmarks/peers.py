@@ -148,7 +148,6 @@ def _page_of(scene):
     stage = scene.staged(scene.size)
     page = stage.page
     page.figure.axes[-1].remove()  # the poses
-    page.figure.canvas.mpl_disconnect(stage.animation._first_draw_id)
     with styled(page.theme), matplotlib.rc_context({"animation.ffmpeg_path": get_ffmpeg_exe()}):
         yield page
 

@@ -27,6 +27,7 @@ class Reel:
     inputs: Sequence[Path | None] = ()  # never to be written over
     style: Callable[[], AbstractContextManager[Any]] = nullcontext
     repeat_delay: float = 0.0  # seconds for which the last frame stays on before the next play
+    is_ours: bool = False  # other people's animations keep their own timing, even if they strobe
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Any
 from gdviz.errors import InputError
 from gdviz.export.budget import Cut, thinned
 from gdviz.export.files import destinations, staged
+from gdviz.export.flashes import without_strobing
 from gdviz.export.foreign import reel_of, repeats
 from gdviz.export.gif import GifWriter
 from gdviz.export.html import HtmlWriter
@@ -44,10 +45,12 @@ def _draw(job: Job, drafts: Sequence[Path], frames: int) -> list[Saved]:
             if fps < job.fps:
                 note(f"A GIF or WebP plays at most {fps:g} frames a second, so this one is slowed to that.")
             writers.append(stack.enter_context(kind(draft, replace(job, fps=fps))))
+        ticks = 0
         if moving := [writer for writer in writers if writer.animated]:
-            shots = thinned(film.holds, frames)
-            for index, hold in progress(shots, "Drawing", len(shots), "frames"):
-                pixels = film.pixels(index)
+            shots = progress(thinned(film.holds, frames), "Drawing", min(frames, len(film.holds)), "frames")
+            as_given = ((index, film.pixels(index), hold) for index, hold in shots)
+            for _, pixels, hold in without_strobing(film, shots, job.fps) if job.reel.is_ours else as_given:
+                ticks += hold
                 for writer in moving:
                     writer.add(pixels, hold)
         for writer in writers:
@@ -58,7 +61,7 @@ def _draw(job: Job, drafts: Sequence[Path], frames: int) -> list[Saved]:
             "frames": writer.frames,
             "width": film.size[0],
             "height": film.size[1],
-            "seconds": round(sum(film.holds) / writer.job.fps + job.pause, 2) if writer.animated else 0,
+            "seconds": round(ticks / writer.job.fps + job.pause, 2) if writer.animated else 0,
         }
         for writer in writers
     ]

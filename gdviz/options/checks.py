@@ -108,6 +108,11 @@ def names(value: Any) -> tuple[str, ...]:
     return found
 
 
+def text_or_names(value: Any) -> str | tuple[str, ...]:
+    """Text stays whole, since only the table can tell whether a comma is part of one name."""
+    return value if isinstance(value, str) else names(value)
+
+
 def numbers(value: Any) -> tuple[float, ...]:
     found = tuple(map(_finite, value.split(",") if isinstance(value, str) else several(value)))
     if not found or any(map(math.isnan, found)):

@@ -186,7 +186,9 @@ class Graded(Tabled):
 class ThresholdsSettings(Graded):
     SPENT: ClassVar[tuple[str, ...]] = ("encoding", "column_names", "apply", "out_dir")
 
-    prediction: str | None = option(None, str, "COL", "The column of scores.")
+    prediction: str | tuple[str, ...] | None = option(
+        None, checks.text_or_names, "COL", "The column of scores, or a probability for each grade in order, as A,B,…"
+    )
     apply: Any = option(None, checks.as_given, "FILE", "Grade this table's scores, into <stem>_graded.csv.")
 
 

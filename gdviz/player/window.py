@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from gdviz.errors import InputError
 from gdviz.export.film import Surveyor
+from gdviz.export.flashes import FlashLimit
 from gdviz.export.layer import Pixels, pixels_of
 from gdviz.garbage import uncollected
 from gdviz.player.backend import SMALLEST, toolkit
@@ -61,6 +62,7 @@ class Player:
         self._changes, self._background = Changes(), Background()
         self._leaving = False  # a closing key has arrived, though the errands before it may not be done
         self._picture: Pixels | None = None
+        self._flashes = FlashLimit()
         handlers = {
             "draw_event": self._on_draw,
             "resize_event": self._on_resize,
@@ -265,13 +267,16 @@ class Player:
             return False
         if self._controls_show and self._controls_show[0] == self._laid_out_for and not self._on_screen:
             controls = self._controls_show  # a new picture goes up first; the controls follow on the next tick
+        picture = self.film.pixels(frame)
+        if self._flashes.wait_for(picture, time.monotonic()) and transport.playing and self._on_screen:
+            return False
         renderer = self.canvas.get_renderer()
         if controls != self._controls_show:
             self._lay_out_controls()
             self.controls.draw(renderer)
             self._strip, self._controls_show = renderer.copy_from_bbox(self.controls.area), controls
         renderer.restore_region(self._strip)
-        self._picture = self.film.pixels(frame)
+        self._picture = picture
         self._paste(self._picture)
         self.controls.draw_progress(renderer, frame / max(1, transport.count - 1))
         if self.showing_keys:

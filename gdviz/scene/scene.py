@@ -142,7 +142,7 @@ class Scene:
 
     @property
     def animation(self) -> ArtistAnimation:
-        return self.stage.animation
+        return self.stage.calm_animation
 
     def _film(self, scale: float) -> Film:
         width, height = (2 * round(side * scale / 2) for side in self.size)
@@ -152,9 +152,8 @@ class Scene:
     def reel(self) -> Reel:
         script, theme = self.script, self.theme
         style = partial(styled, theme)
-        return Reel(
-            self._film, self.title, script.alt, self.settings.lang, theme.colours, script.sheet, script.inputs, style
-        )
+        about = (self.title, script.alt, self.settings.lang, theme.colours, script.sheet, script.inputs)
+        return Reel(self._film, *about, style, is_ours=True)
 
     def save(self, *paths: str | os.PathLike[str], dpi: float | None = None, **changes: Any) -> list[dict[str, Any]]:
         """Write the files that the paths' suffixes name, from one drawing pass, and describe them.
@@ -166,7 +165,7 @@ class Scene:
             raise InputError('Name a file to write, as in scene.save("post.gif").')
         redrawn = changes.keys() - ({setting.name for setting in fields(Playback)} - {"fps"})
         scene = self.rebuild(**changes) if redrawn else self
-        reel = scene.reel if dpi is None else replace(scene.reel, film=films_at(scene.animation, dpi))
+        reel = scene.reel if dpi is None else replace(scene.reel, film=films_at(scene.stage.animation, dpi))
         saved = write(reel, paths, self.settings.changed(changes))
         self.files += saved
         return saved

@@ -1,12 +1,15 @@
 """A scene laid out at one size: its figure, and the ArtistAnimation on it."""
 
 import math
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from matplotlib.animation import ArtistAnimation
 from matplotlib.artist import Artist
 
 from gdviz.export.film import Film, MakeSurveyor, Surveyor
+from gdviz.export.flashes import without_strobing
 from gdviz.options.settings import Look
 from gdviz.scene import pacing
 from gdviz.scene.brush import Brush
@@ -65,8 +68,23 @@ class Stage:
                 overall.add_artist(pose)
         fps = look.fps or pacing.FPS
         frames = [[pose] for pose, hold in zip(poses, pacing.holds(len(poses), fps)) for _ in range(hold)]
-        self.animation = ArtistAnimation(page.figure, frames, interval=1000 / fps, repeat=look.loop != 1)
-        self.animation._draw_was_started = True  # type: ignore[attr-defined]  # an unused one is no mistake
+        self._fps, self._repeat = fps, look.loop != 1
+        self.animation = self._animated(frames)
+        # Only the one that users are given may start playing when the figure is drawn.
+        page.figure.canvas.mpl_disconnect(self.animation._first_draw_id)  # type: ignore[attr-defined]
+
+    def _animated(self, frames: Sequence[Sequence[Artist]]) -> ArtistAnimation:
+        animation = ArtistAnimation(self.page.figure, frames, interval=1000 / self._fps, repeat=self._repeat)
+        animation._draw_was_started = True  # type: ignore[attr-defined]  # an unused one is no mistake
+        return animation
+
+    @cached_property
+    def calm_animation(self) -> ArtistAnimation:
+        """The animation with the timing of a saved file, which takes a drawing of each picture to find."""
+        with self.film() as film:
+            shots = without_strobing(film, enumerate(film.holds), self._fps)
+            frames = [film.frames[index] for index, _, hold in shots for _ in range(hold)]
+        return self._animated(frames)
 
     def _lay_out(self, script: Script, look: Look) -> None:
         page = self.page
