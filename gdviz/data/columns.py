@@ -36,7 +36,9 @@ def _essence(name: str) -> str:
 def _gap_is_class(gap: str, others: list[str]) -> bool:
     """Whether a word that usually marks a missing value is a class, to judge by the other words of its column."""
     among_codes = all(len(word) == 2 and word.isalpha() and word.isupper() == gap.isupper() for word in others)
-    if (gap.upper() == "NA" and others and among_codes) or (gap in ("-", "--") and "+" in others):
+    if (gap.upper() == "NA" and others and among_codes) or (
+        gap in ("-", "--") and any(set(word) == {"+"} for word in others)
+    ):
         return True
     return gap.upper() in ("NA", "N/A", "NULL", "-", "--") and len(set(map(_essence, others))) == 1
 

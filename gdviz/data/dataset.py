@@ -85,6 +85,9 @@ def _classes(label: Column, wanted: tuple[str, ...] | None) -> dict[Any, str | N
     if wanted is None:
         if fault := fault_as_label(label, limits.CLASSES, "classes"):
             raise InputError(f"{fault} Choose another column with --label.")
+        if getattr(label.cells.dtype, "ordered", False):
+            wanted = tuple(map(str, label.cells.cat.remove_unused_categories().cat.categories))
+            return _classes(label, tuple(name for name in wanted if label.labels.position(name) is not None))
         # Digits that were passed as strings sort as strings, as scikit-learn and `descend` sort them.
         strings = not label.has_lines and isinstance(label.cells.dropna().iloc[0], str)
         return dict.fromkeys(sorted(label.labels.names, key=str) if strings else label.labels.names)

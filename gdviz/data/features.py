@@ -46,7 +46,7 @@ def _useful(table: Table, excluded: Sequence[Column | None]) -> list[Column]:
     columns = [column for column in others if column not in ids and column.cells.nunique(dropna=False) > 1]
     if not columns:
         raise InputError(f"{table.name} has no column to learn from, other than ids and constants.")
-    return columns
+    return sorted(columns, key=lambda column: column.name)  # LightGBM breaks ties by position
 
 
 def _paired(columns: list[Column], table: Table, test: Table) -> list[list[Column]]:

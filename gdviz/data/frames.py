@@ -49,7 +49,7 @@ def _from_bunch(bunch: Mapping[str, Any]) -> tuple[pd.DataFrame, str]:
     frame, label = _from_pair(bunch["data"], bunch["target"])
     features, classes = bunch.get("feature_names", ()), bunch.get("target_names", ())
     if len(classes) > 1 and frame[label].isin(range(len(classes))).all():
-        frame[label] = np.asarray(classes)[frame[label].astype(int)]
+        frame[label] = pd.Categorical.from_codes(frame[label].astype(int), classes, ordered=True)
     if len(features) == frame.shape[1] - 1:
         label = "target" if "target" not in list(features) else label
         frame.columns = pd.Index([*features, label])

@@ -8,6 +8,7 @@ import re
 import sys
 import zipfile
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, Literal
@@ -105,7 +106,8 @@ def source_of(path: Path | None, name: str) -> Source:
     """The table at `path`, or on standard input for None."""
     if path is None and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("DATA is - but nothing is piped in. Pipe a table to gdviz, or name a file.")
-    source = Source(name, lambda: path.open("rb") if path else sys.stdin.buffer)
+    # Standard input stays open, so that the file behind it can still be told from an output.
+    source = Source(name, lambda: path.open("rb") if path else nullcontext(sys.stdin.buffer))  # type: ignore[arg-type, return-value]
     if path and path.is_file():
         source.check_size(path.stat().st_size)
         return _unpacked(source)

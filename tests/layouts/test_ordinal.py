@@ -26,7 +26,7 @@ def test_a_kaggle_competition_from_zip_to_submissions():
     train, test = table(700), table(200, seed=1)
     train.assign(target=np.array(ORDER)[train.target]).to_csv("train.csv.zip", index=False)
     test.drop(columns="target").to_csv("test.csv", index=False)
-    result = gdviz.ordinal("train.csv.zip", label="target", order=ORDER, test="test.csv", search="exact")
+    result = gdviz.ordinal("train.csv.zip", order=ORDER, test="test.csv", search="exact")
     assert 0.6 < result.rounding_qwk <= result.optimized_qwk < 0.9  # far higher if the id were trained on
     for name in ("unoptimized", "optimized"):
         submission = pd.read_csv(f"output/{name}_submission.csv", dtype=str, keep_default_na=False)
