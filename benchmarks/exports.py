@@ -11,9 +11,9 @@ from sklearn.datasets import load_wine
 
 import gdviz
 from benchmarks import peers
-from benchmarks.animations import ANIMATIONS
-from benchmarks.inputs import blobs, predictions
 from benchmarks.measure import Result, seconds
+from tests.animations import ANIMATIONS
+from tests.inputs import blobs, predictions
 
 DEFAULTS = {
     "boundary": gdviz.boundary,

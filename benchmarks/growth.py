@@ -8,8 +8,8 @@ import lightgbm
 import optuna
 
 import gdviz
-from benchmarks.inputs import blobs, predictions
 from benchmarks.measure import Result, peak_megabytes, python, seconds
+from tests.inputs import blobs, predictions
 
 
 def _command(*arguments, repeats=3):

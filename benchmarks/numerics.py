@@ -10,8 +10,8 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import cohen_kappa_score
 
 import gdviz
-from benchmarks.inputs import predictions
 from benchmarks.measure import Result, seconds
+from tests.inputs import predictions
 
 
 def solver():

@@ -3,10 +3,8 @@
 import ast
 import os
 import shutil
-import subprocess
 import sys
 import time
-from contextlib import contextmanager
 from functools import partial
 from statistics import median
 from unittest.mock import patch
@@ -17,38 +15,12 @@ from benchmarks.exports import DEFAULTS, solved
 from benchmarks.measure import Result, python, seconds
 from gdviz.player.backend import toolkit
 from gdviz.player.window import Player
-
-
-@contextmanager
-def virtual_screen():
-    """An Xvfb of our own, as DISPLAY."""
-    read, write = os.pipe()
-    command = [
-        "Xvfb",
-        "-displayfd",
-        str(write),
-        "-screen",
-        "0",
-        "1600x1200x24",
-        "-dpi",
-        "96",
-        "-nolisten",
-        "tcp",
-        "-noreset",
-    ]
-    with subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL) as server:
-        os.close(write)
-        try:
-            with os.fdopen(read) as pipe, patch.dict(os.environ, DISPLAY=f":{pipe.readline().strip()}"):
-                yield os.environ["DISPLAY"]
-        finally:
-            server.terminate()
+from tests.screen import virtual_screen
 
 
 def _full_redraw(scene):
     stage, window = scene.staged(scene.size), toolkit()
     figure = stage.page.figure
-    figure.canvas.mpl_disconnect(stage.animation._first_draw_id)
     window.open(figure, "full redraw", int)
 
     def redraw():

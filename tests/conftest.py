@@ -4,7 +4,7 @@ import signal
 import pytest
 
 import gdviz
-from benchmarks.window import virtual_screen
+from tests.screen import virtual_screen
 from tests.support import require
 
 

@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 import gdviz
-from benchmarks.inputs import predictions
 from gdviz.cli.commands import group
+from tests.inputs import predictions
 from tests.support import ROOT, gdviz_command, strict_json
 
 PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]

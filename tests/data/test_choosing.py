@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import gdviz
-from benchmarks.inputs import blobs
+from tests.inputs import blobs
 from tests.support import words
 
 

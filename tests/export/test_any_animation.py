@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import gdviz
-from benchmarks.animations import ANIMATIONS, lines
 from gdviz.export.film import Film
+from tests.animations import ANIMATIONS, lines
 from tests.support import decoded, psnr
 
 

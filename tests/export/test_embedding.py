@@ -11,7 +11,7 @@ import pytest
 from nbclient import NotebookClient
 
 import gdviz
-from benchmarks.inputs import blobs
+from tests.inputs import blobs
 from tests.support import decoded, redrawn, require
 
 MARKUP = '</title><img src=x onerror="window.ran=1">"&'

@@ -15,9 +15,9 @@ import pytest
 from PIL import Image
 
 import gdviz
-from benchmarks.inputs import blobs
 from gdviz.errors import ExportError
 from gdviz.export.gif import GifWriter
+from tests.inputs import blobs
 from tests.support import decoded, poses, psnr, redrawn
 
 SCENES = {

@@ -10,7 +10,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import gdviz
-from benchmarks.inputs import predictions
+from tests.inputs import predictions
 from tests.support import SHARED, needs_shared
 
 

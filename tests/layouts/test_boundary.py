@@ -5,8 +5,8 @@ from matplotlib.colors import to_rgb
 from sklearn.preprocessing import PolynomialFeatures
 
 import gdviz
-from benchmarks.inputs import blobs
 from gdviz.solver.optimizers import PRESETS
+from tests.inputs import blobs
 from tests.support import decoded, redrawn, texts, words
 
 THEME = gdviz.Theme()

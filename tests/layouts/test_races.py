@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 import gdviz
-from benchmarks.inputs import blobs
+from tests.inputs import blobs
 from tests.support import words
 
 

@@ -7,7 +7,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 
 import gdviz
-from benchmarks.inputs import blobs
+from tests.inputs import blobs
 from tests.support import decoded, psnr, redrawn
 
 

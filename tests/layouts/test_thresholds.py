@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
 import gdviz
-from benchmarks.inputs import predictions
+from tests.inputs import predictions
 from tests.support import gdviz_command, strict_json, text_faults, words
 
 Y, SCORES = predictions()

@@ -13,6 +13,7 @@ from PIL import ImageGrab
 
 import gdviz
 from gdviz.player.controls import HEIGHT
+from tests.screen import virtual_screen
 from tests.support import decoded, gdviz_command, psnr, redrawn, strict_json
 
 
@@ -217,19 +218,13 @@ def test_render_prints_the_settings_changed_in_the_window(open_window):
 
 
 @pytest.mark.parametrize(("screen", "dpi"), [((1920, 1080), 144), ((1000, 700), 144), ((2560, 1440), 192)])
-def test_the_window_fits_a_dense_screen(display, monkeypatch, screen, dpi):
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "{}x{}x24".format(*screen), "-dpi", str(dpi)]
-    command += ["-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
-            window = Window(os.environ["DISPLAY"], "boundary", "--steps", 5)
-            geometry = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", window.id).split())
-            assert int(geometry["WIDTH"]) <= screen[0] and int(geometry["HEIGHT"]) == 0.9 * screen[1]
-            until(lambda: (window.shot(f"dense-{screen[0]}")[-1] == (0xF4, 0xF5, 0xF7)).all(), "the controls show")
-            window.close()
-        finally:
-            server.terminate()
+def test_the_window_fits_a_dense_screen(display, screen, dpi):
+    with virtual_screen(screen, dpi) as name:
+        window = Window(name, "boundary", "--steps", 5)
+        geometry = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", window.id).split())
+        assert int(geometry["WIDTH"]) <= screen[0] and int(geometry["HEIGHT"]) == 0.9 * screen[1]
+        until(lambda: (window.shot(f"dense-{screen[0]}")[-1] == (0xF4, 0xF5, 0xF7)).all(), "the controls show")
+        window.close()
 
 
 def test_the_window_can_be_destroyed_or_interrupted_at_any_moment(open_window):

@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 import gdviz
-from benchmarks.inputs import blobs, predictions
 from gdviz.solver.optimizers import PRESETS
+from tests.inputs import blobs, predictions
 from tests.support import text_faults
 
 LONG = [

@@ -12,8 +12,8 @@ from sklearn.metrics import accuracy_score, log_loss
 from sklearn.preprocessing import PolynomialFeatures
 
 import gdviz
-from benchmarks.inputs import blobs
 from gdviz.solver.optimizers import PRESETS
+from tests.inputs import blobs
 from tests.support import SHARED, needs_shared
 
 RAW = {"standardize": False, "shuffle": False}
