@@ -13,9 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from benchmarks import exports, growth, numerics, window
+from gdviz.draw.style import styled
+from gdviz.draw.theme import Theme
 from gdviz.report import listening
-from gdviz.scene.style import styled
-from gdviz.scene.theme import Theme
 
 ROOT = Path(__file__).parents[1]
 SECTIONS = [

@@ -15,18 +15,18 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
 from gdviz.arrays import evenly
+from gdviz.draw.page import Page
+from gdviz.draw.pen import as_path, joined
+from gdviz.draw.style import styled
+from gdviz.draw.text import BASELINE
 from gdviz.export.mp4 import x264_settings
-from gdviz.panels import zones
-from gdviz.scene.page import Page
-from gdviz.scene.pen import as_path, joined
-from gdviz.scene.style import styled
-from gdviz.scene.text import BASELINE
+from gdviz.panels.data import zones
 
 PALETTE_FILTERS = ["-filter_complex", "split[a][b];[a]palettegen[p];[b][p]paletteuse"]
 
 
 def _regions_by_contourf(pen, field, box, theme, width):
-    scores = zones.tamed(field.scores)
+    scores = zones.clipped(field.scores)
     if scores is None:
         return
     assert field.flat, "the peers draw linear models only"
@@ -76,7 +76,7 @@ class FreshPen(Page):
     def frame(self, k):
         """Frame k's artists, in drawing order."""
         self.made = []
-        with patch("gdviz.panels.regions.paint_regions", _regions_by_contourf):
+        with patch("gdviz.panels.data.regions.paint_regions", _regions_by_contourf):
             for order, painter in enumerate(self.painters):
                 first = len(self.made)
                 painter(self, k)

@@ -6,36 +6,36 @@ from typing import TYPE_CHECKING, Any
 from gdviz.errors import InputError
 
 if TYPE_CHECKING:
+    from gdviz.api.boundary import boundary
+    from gdviz.api.compare import compare
+    from gdviz.api.landscape import landscape
+    from gdviz.api.ordinal import ordinal
+    from gdviz.api.replay import replay
+    from gdviz.api.thresholds import thresholds
     from gdviz.data.table import load
+    from gdviz.draw.theme import Theme
     from gdviz.export.saving import save
     from gdviz.grading.exact import optimal_thresholds
     from gdviz.grading.kappa import qwk
-    from gdviz.layouts.boundary import boundary
-    from gdviz.layouts.compare import compare
-    from gdviz.layouts.landscape import landscape
-    from gdviz.layouts.ordinal import ordinal
-    from gdviz.layouts.replay import replay
-    from gdviz.layouts.thresholds import thresholds
     from gdviz.scene.panel import Panel
     from gdviz.scene.scene import Scene
-    from gdviz.scene.theme import Theme
     from gdviz.solver.descend import descend
 
 _HOMES = {
     "Panel": "scene.panel",
     "Scene": "scene.scene",
-    "Theme": "scene.theme",
-    "boundary": "layouts.boundary",
-    "compare": "layouts.compare",
+    "Theme": "draw.theme",
+    "boundary": "api.boundary",
+    "compare": "api.compare",
     "descend": "solver.descend",
-    "landscape": "layouts.landscape",
+    "landscape": "api.landscape",
     "load": "data.table",
     "optimal_thresholds": "grading.exact",
-    "ordinal": "layouts.ordinal",
+    "ordinal": "api.ordinal",
     "qwk": "grading.kappa",
-    "replay": "layouts.replay",
+    "replay": "api.replay",
     "save": "export.saving",
-    "thresholds": "layouts.thresholds",
+    "thresholds": "api.thresholds",
 }
 
 __all__ = [

@@ -7,8 +7,8 @@ from unittest.mock import patch
 import numpy as np
 from matplotlib.path import Path
 
-from gdviz.scene.brush import Brush
-from gdviz.scene.page import Page
+from gdviz.draw.brush import Brush
+from gdviz.draw.page import Page
 from tests.support import redrawn
 
 

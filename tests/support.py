@@ -13,8 +13,8 @@ import pytest
 from matplotlib.text import Text
 from PIL import Image, ImageSequence
 
-from gdviz.scene.box import Box
-from gdviz.scene.brush import Brush
+from gdviz.draw.box import Box
+from gdviz.draw.brush import Brush
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"

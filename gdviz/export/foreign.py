@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
 from gdviz.errors import InputError, quoted
-from gdviz.export.film import Film
 from gdviz.export.job import Reel
 from gdviz.options import checks
 from gdviz.options.settings import checked
+from gdviz.scene.film import Film
 
 _DPI = checks.between(10, 10_000)  # below this, fonts cannot be drawn at all
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gdviz.export.film import Film
-from gdviz.export.layer import Pixels
+from gdviz.draw.layer import Pixels
+from gdviz.scene.film import Film
 
 Sheet = tuple[Sequence[str], Iterable[Sequence[Any]]]  # a header, and rows
 

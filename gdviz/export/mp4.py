@@ -10,9 +10,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from gdviz.draw.layer import Pixels
 from gdviz.errors import ExportError, quoted
 from gdviz.export.job import Job, Writer
-from gdviz.export.layer import Pixels
 
 _CRF = (23, 30, 37)  # by coarseness
 _BROWSER_COLOURS = (

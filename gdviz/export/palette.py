@@ -7,7 +7,7 @@ from matplotlib.colors import to_rgb
 from numpy.typing import NDArray
 
 from gdviz.arrays import Array
-from gdviz.export.layer import Pixels
+from gdviz.draw.layer import Pixels
 
 Packed = Array  # of uint32, as 0xBBGGRR
 MOST_COLOURS = 255  # one more entry stands for "unchanged"

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from gdviz.draw.layer import Pixels
 from gdviz.export.job import Job, Writer
-from gdviz.export.layer import Pixels
 from gdviz.export.palette import Packed, Palette, channels, packed
 
 _DECIBELS = (44.5, 39.0, 33.0)  # by coarseness

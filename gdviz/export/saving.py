@@ -10,7 +10,6 @@ from typing import Any
 from gdviz.errors import InputError
 from gdviz.export.budget import Cut, thinned
 from gdviz.export.files import destinations, staged
-from gdviz.export.flashes import without_strobing
 from gdviz.export.foreign import reel_of, repeats
 from gdviz.export.gif import GifWriter
 from gdviz.export.html import HtmlWriter
@@ -23,6 +22,7 @@ from gdviz.export.webp import WebpWriter
 from gdviz.options import limits
 from gdviz.options.settings import Playback
 from gdviz.report import note, progress
+from gdviz.scene.flashes import without_strobing
 
 WRITERS: dict[str, type[Writer]] = {
     ".gif": GifWriter,

@@ -64,15 +64,17 @@ def rescaled(positions: Array, anchors: Array) -> Array:
     return anchors[lower] + (positions - lower) * np.diff(anchors)[lower]
 
 
-def expected_grades(chances: Array, anchors: Array, place: Callable[[int], str] = lambda i: f"Row {i + 1:,}") -> Array:
+def expected_grades(
+    probabilities: Array, anchors: Array, place: Callable[[int], str] = lambda i: f"Row {i + 1:,}"
+) -> Array:
     """The expected grade of each row of probabilities, or NaN where one is missing. `place` names a row."""
-    if chances.shape[1] != len(anchors):
+    if probabilities.shape[1] != len(anchors):
         raise InputError(
-            f"There are {chances.shape[1]} columns of probabilities for {len(anchors)} grades. Give one for each"
+            f"There are {probabilities.shape[1]} columns of probabilities for {len(anchors)} grades. Give one for each"
             " grade, lowest first; --order (in optimal_thresholds, labels=) can name grades that no row has."
         )
-    chances = np.where(np.isfinite(chances).all(axis=1, keepdims=True), chances, np.nan)
-    totals, least = chances.sum(axis=1), chances.min(axis=1)
+    probabilities = np.where(np.isfinite(probabilities).all(axis=1, keepdims=True), probabilities, np.nan)
+    totals, least = probabilities.sum(axis=1), probabilities.min(axis=1)
     wrong = (least < 0) | (np.abs(totals - 1) > min(_ROUNDING_ERROR * len(anchors), _MOST_ERROR))
     if wrong.any():
         row = int(wrong.argmax())
@@ -81,4 +83,6 @@ def expected_grades(chances: Array, anchors: Array, place: Callable[[int], str] 
             f"{place(row)}: the probabilities {fault}, but they must be 0 or more and sum to 1."
             " Turn logits or percentages into probabilities, or give one column of scores."
         )
-    return anchors[0] + chances @ (anchors - anchors[0])  # so that high grades do not magnify rounded probabilities
+    return anchors[0] + probabilities @ (
+        anchors - anchors[0]
+    )  # so that high grades do not magnify rounded probabilities

@@ -4,16 +4,16 @@ from functools import partial
 
 import numpy as np
 
-from gdviz.layouts.contest import Contest
+from gdviz.data.naming import caption, column_caption
+from gdviz.draw.box import Box
+from gdviz.draw.legend import Entry, Legend
+from gdviz.draw.page import LINE, Page
+from gdviz.draw.pen import Mark
+from gdviz.draw.plot import NO_TICKS, Plot, Scale, x_ticks
+from gdviz.grading.study import Contest
 from gdviz.layouts.hand import Hand
-from gdviz.layouts.naming import caption, column_caption
-from gdviz.panels.legend import Entry, Legend
 from gdviz.panels.ridges import draw_ridges, label_rows, row_label_width
 from gdviz.panels.trials import Level
-from gdviz.scene.box import Box
-from gdviz.scene.page import LINE, Page
-from gdviz.scene.pen import Mark
-from gdviz.scene.plot import NO_TICKS, Plot, Scale, x_ticks
 
 AXIS = LINE + 6  # the room under the ridges for the optimum's marks and the ticks
 _SEARCH_LOOKS = (2, 3, 1, 0, 5, 6, 7, 8, 4)  # the accent first, and ink late, since thresholds are in ink

@@ -4,20 +4,20 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.draw import points
+from gdviz.draw.banner import draw_banner
+from gdviz.draw.legend import Entry
+from gdviz.draw.page import Page
+from gdviz.draw.plot import Plot
 from gdviz.layouts.race import Race
-from gdviz.layouts.runs import Classifier, Run
-from gdviz.layouts.view import View
-from gdviz.panels import points
-from gdviz.panels.banner import draw_banner
-from gdviz.panels.legend import Entry
-from gdviz.panels.regions import BOUNDARY_WIDTH, draw_chances, draw_regions
-from gdviz.scene.page import Page
-from gdviz.scene.plot import Plot
-from gdviz.scene.words import Words
+from gdviz.panels.data.regions import BOUNDARY_WIDTH, draw_probabilities, draw_regions
+from gdviz.solver.projection import View
+from gdviz.solver.runs import Classifier, Run
+from gdviz.wording.words import Words
 
 
 def shows_batches(run: Classifier) -> bool:
-    batch = run.trace.batches[-1]
+    batch = run.history.batches[-1]
     return 0 < len(batch) < run.view.dataset.rows == len(run.view.points)
 
 
@@ -32,7 +32,7 @@ def draw_decision(page: Page, plot: Plot, race: Race[Any], which: int, rings: bo
 
     draw_regions(page, box, field_at, BOUNDARY_WIDTH if box.width > 260 else 1.8)
     if view.width == 1:
-        draw_chances(page, plot, field_at)
+        draw_probabilities(page, plot, field_at)
     size = points.point_size(box, len(view.all_points))
     every = points.inside_edge(plot.at(view.all_points), view.beyond, size)
     spots, test_spots = np.split(every, [len(view.points)])
@@ -43,7 +43,7 @@ def draw_decision(page: Page, plot: Plot, race: Race[Any], which: int, rings: bo
     if view.width > 2:
         points.draw_marked(page, spots, lambda k: run.wrong(at[k]), points.cross(theme, size), box)
     if rings:
-        points.draw_marked(page, spots, lambda k: run.trace.batches[at[k]], points.ring(theme, size + 9), box)
+        points.draw_marked(page, spots, lambda k: run.history.batches[at[k]], points.ring(theme, size + 9), box)
     if run.diverged_at is not None:
         draw_banner(page, box, diverged_phrases(run, page.say), race.lost(run).tolist())
 

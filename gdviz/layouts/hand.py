@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from gdviz.draw.plot import Plot
 from gdviz.grading.searches import Trial
-from gdviz.layouts.contest import Contest
-from gdviz.scene.plot import Plot
+from gdviz.grading.study import Contest
 
 _REACH = 10  # pixels within which a threshold can be picked up
 

@@ -10,15 +10,15 @@ import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.export.job import Sheet
-from gdviz.layouts.lineup import captions
-from gdviz.layouts.reports import runs_report
-from gdviz.layouts.runs import Run
 from gdviz.scene import pacing
-from gdviz.scene.numbers import brief
 from gdviz.scene.script import Clock, Script
-from gdviz.scene.words import Words
-from gdviz.solver.recipe import Recipe
-from gdviz.solver.trace import settled_from
+from gdviz.solver.history import settled_from
+from gdviz.solver.naming import captions
+from gdviz.solver.report import runs_report
+from gdviz.solver.runs import Run
+from gdviz.solver.spec import OptimizerSpec
+from gdviz.wording.numbers import brief
+from gdviz.wording.words import Words
 
 R = TypeVar("R", bound=Run)
 _CURVE_POINTS = 400
@@ -28,7 +28,7 @@ _STEPS_AFTER_DIVERGING = 10
 @dataclass(frozen=True, eq=False)
 class Race(Generic[R]):
     runs: list[R]
-    recipes: list[Recipe]  # none for training done elsewhere
+    specs: list[OptimizerSpec]  # none for training done elsewhere
     rows: int
     end: float
     by_epoch: bool = False
@@ -37,14 +37,14 @@ class Race(Generic[R]):
     most_frames: int = 200
 
     def clock_of(self, run: Run) -> Array:
-        return run.trace.epochs if self.by_epoch else run.steps
+        return run.history.epochs if self.by_epoch else run.steps
 
     def _last_shown(self, run: Run) -> float:
         """When a run's pictures stop: at the end of the clock, or soon after it has diverged."""
         if run.diverged_at is None:
             return self.end
         step = min(
-            run.diverged_at + max(_STEPS_AFTER_DIVERGING, run.diverged_at // 4), run.trace.blew_up_at or math.inf
+            run.diverged_at + max(_STEPS_AFTER_DIVERGING, run.diverged_at // 4), run.history.blew_up_at or math.inf
         )
         return min(self.end, self._time_of(run, step))
 
@@ -85,14 +85,14 @@ class Race(Generic[R]):
         if last == run.steps[last]:
             return clock, values, at
         pool = np.arange(len(clock))
-        if self.cyclic and run.trace.epochs[last] >= _CURVE_POINTS / 10:
-            pool = np.flatnonzero(run.trace.epochs[pool] % 1 == 0)
+        if self.cyclic and run.history.epochs[last] >= _CURVE_POINTS / 10:
+            pool = np.flatnonzero(run.history.epochs[pool] % 1 == 0)
         firsts = np.unique((clock[pool] / clock[-1] * _CURVE_POINTS).astype(int), return_index=True)[1]
         kept = np.union1d(pool[firsts], at)
         return clock[kept], values[kept], kept.searchsorted(at)
 
     def _time_of(self, run: Run, step: float) -> float:
-        return run.trace.descent.epoch_at(step) if self.by_epoch and run.trace.descent else step
+        return run.history.descent.epoch_at(step) if self.by_epoch and run.history.descent else step
 
     def lost(self, run: Run) -> Array:
         """In which pictures the run has diverged."""
@@ -119,25 +119,25 @@ class Race(Generic[R]):
 
     def summaries(self) -> list[dict[str, Any]]:
         lowest = min(run.losses.min() for run in self.runs)
-        names = captions(self.recipes, self.rows, Words("en"))
+        names = captions(self.specs, self.rows, Words("en"))
         entries = []
-        for run, recipe, name in zip(self.runs, self.recipes, names):
-            entry = {"optimizer": recipe.name, "name": name, "lr": recipe.lr, "schedule": recipe.schedule}
-            entry |= {"batch": recipe.batch(self.rows)} if self.rows > 1 else {}
+        for run, spec, name in zip(self.runs, self.specs, names):
+            entry = {"optimizer": spec.name, "name": name, "lr": spec.lr, "schedule": spec.schedule}
+            entry |= {"batch": spec.batch(self.rows)} if self.rows > 1 else {}
             entry |= run.summary()
             if len(self.runs) > 1:
                 index = None if run.diverged_at is not None else settled_from(run.losses, lowest)
                 entry["settled_step"] = None if index is None else run.steps[index]
-                entry |= {"settled_epoch": None if index is None else run.trace.epochs[index]} if self.rows > 1 else {}
+                entry |= (
+                    {"settled_epoch": None if index is None else run.history.epochs[index]} if self.rows > 1 else {}
+                )
             entries.append(entry)
         return entries
 
     def sheet(self) -> Sheet:
         if len(self.runs) == 1:
             return self.runs[0].sheet()
-        names = captions(self.recipes, self.rows, Words("en"))
+        names = captions(self.specs, self.rows, Words("en"))
         sheets = [run.sheet() for run in self.runs]
-        rows = (
-            (recipe.name, name, *row) for recipe, name, (_, rows) in zip(self.recipes, names, sheets) for row in rows
-        )
+        rows = ((spec.name, name, *row) for spec, name, (_, rows) in zip(self.specs, names, sheets) for row in rows)
         return ["optimizer", "run", *sheets[0][0]], rows

@@ -4,19 +4,19 @@ import math
 
 import numpy as np
 
+from gdviz.draw.box import Box
+from gdviz.draw.curves import Curve
+from gdviz.draw.heading import Value, draw_heading
+from gdviz.draw.legend import Entry
+from gdviz.draw.page import LINE, Page
+from gdviz.draw.plot import name_axes
+from gdviz.draw.points import solid
+from gdviz.grading.study import Contest
 from gdviz.layouts.board import AXIS, Board
-from gdviz.layouts.contest import Contest
-from gdviz.panels.curves import Curve
-from gdviz.panels.heading import Value, draw_heading
-from gdviz.panels.legend import Entry
 from gdviz.panels.matrix import draw_matrix
-from gdviz.panels.points import solid
 from gdviz.panels.scorecard import Line, draw_scorecard, draw_tag
 from gdviz.panels.trials import draw_bests, draw_trials, staircase
-from gdviz.scene.box import Box
-from gdviz.scene.numbers import NOTHING, fixed
-from gdviz.scene.page import LINE, Page
-from gdviz.scene.plot import name_axes
+from gdviz.wording.numbers import NOTHING, fixed
 
 
 def _search_qwk(board: Board, which: int) -> Value:

@@ -7,23 +7,23 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.draw.box import Box
+from gdviz.draw.curves import Curve
+from gdviz.draw.legend import Legend, class_entries
+from gdviz.draw.page import Page
+from gdviz.draw.pen import DASHED
+from gdviz.draw.plot import framed
 from gdviz.layouts.decision import draw_decision, mark_entries, shows_batches
 from gdviz.layouts.race import Race
-from gdviz.layouts.runs import Classifier
 from gdviz.layouts.standings import loss_details
-from gdviz.panels.curves import Curve
-from gdviz.panels.legend import Legend, class_entries
+from gdviz.panels.data.names import name_regions
+from gdviz.panels.data.regions import confidence_key_width, draw_confidence_key
 from gdviz.panels.loss import draw_loss
-from gdviz.panels.names import name_regions
 from gdviz.panels.readout import Readout
-from gdviz.panels.regions import confidence_key_width, draw_confidence_key
 from gdviz.panels.rule import draw_rule, rule_height
-from gdviz.scene.box import Box
-from gdviz.scene.numbers import fixed, percent, significant
-from gdviz.scene.page import Page
-from gdviz.scene.pen import DASHED
-from gdviz.scene.plot import framed
-from gdviz.scene.words import Words
+from gdviz.solver.runs import Classifier
+from gdviz.wording.numbers import fixed, percent, significant
+from gdviz.wording.words import Words
 
 _MOST_WEIGHED_CLASSES = 6
 _LEAST_LOSS_HEIGHT = 130
@@ -81,9 +81,9 @@ class Solo:
         run, [at], say = self.run, self.race.at, page.say
         metrics = run.metrics(at)
         values = {say("step"): [str(step) for step in run.steps[at]]}
-        if run.trace.descent:
-            decimals = 1 if run.trace.epochs[-1] >= 1 else 4
-            values[say("epoch")] = [fixed(epoch, decimals) for epoch in run.trace.epochs[at]]
+        if run.history.descent:
+            decimals = 1 if run.history.epochs[-1] >= 1 else 4
+            values[say("epoch")] = [fixed(epoch, decimals) for epoch in run.history.epochs[at]]
         values[say("mean |y−p|")] = list(map(significant, metrics.error))
         values[say("accuracy")] = list(map(percent, metrics.accuracy))
         if run.view.dataset.test:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from gdviz.arrays import Array
+from gdviz.draw import points
+from gdviz.draw.curves import Curve
+from gdviz.draw.legend import Entry
+from gdviz.draw.page import Page
+from gdviz.draw.pen import DASHED
 from gdviz.layouts.race import Race
-from gdviz.layouts.runs import Classifier, Run
-from gdviz.layouts.view import View
-from gdviz.panels import points
-from gdviz.panels.curves import Curve
-from gdviz.panels.legend import Entry
-from gdviz.scene.numbers import percent, significant
-from gdviz.scene.page import Page
-from gdviz.scene.pen import DASHED
-from gdviz.scene.words import Words
+from gdviz.solver.projection import View
+from gdviz.solver.runs import Classifier, Run
+from gdviz.wording.numbers import percent, significant
+from gdviz.wording.words import Words
 
 
 def run_entries(page: Page, names: Sequence[str]) -> list[Entry]:

@@ -8,31 +8,31 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gdviz.api.command import Memo
 from gdviz.arrays import Array
 from gdviz.data.table import Table
+from gdviz.draw.plot import Scale
 from gdviz.errors import InputError
 from gdviz.export.job import Sheet
-from gdviz.layouts.command import Memo
 from gdviz.layouts.course import Course
-from gdviz.layouts.lineup import batch_phrase
-from gdviz.layouts.problem import chosen_dataset, problem_of
 from gdviz.layouts.race import Race
-from gdviz.layouts.runs import Run, in_blocks
-from gdviz.layouts.slices import Slice, sound_points
 from gdviz.layouts.standings import accuracies, loss_details
 from gdviz.layouts.training import course_of
 from gdviz.options.settings import LandscapeSettings, Training
-from gdviz.panels.terrain import Terrain
+from gdviz.panels.surface.terrain import Terrain
 from gdviz.report import note
-from gdviz.scene.numbers import percent, significant
-from gdviz.scene.plot import Scale
-from gdviz.scene.words import Words
 from gdviz.solver.descent import budget
 from gdviz.solver.functions import Function
+from gdviz.solver.history import History
 from gdviz.solver.landmarks import surveyed
-from gdviz.solver.recipe import Recipe
+from gdviz.solver.naming import batch_phrase
+from gdviz.solver.problem import chosen_dataset, problem_of
 from gdviz.solver.routes import rated, region
-from gdviz.solver.trace import Trace
+from gdviz.solver.runs import Run, in_blocks
+from gdviz.solver.spec import OptimizerSpec
+from gdviz.solver.surface import Slice, sound_points
+from gdviz.wording.numbers import percent, significant
+from gdviz.wording.words import Words
 
 _ONLY_FOR_TABLES = ("label", "features", "classes", "test", "degree", "l2", "epochs")
 
@@ -63,22 +63,22 @@ class Position(NamedTuple):
 class Walk(Run):
     """A run on a function."""
 
-    def __init__(self, trace: Trace, function: Function) -> None:
-        super().__init__(trace)
+    def __init__(self, history: History, function: Function) -> None:
+        super().__init__(history)
         self._function = function
 
     def state(self, index: int) -> Array:
-        first = self.trace.params[0]
-        return np.tanh((self.trace.params[index] - first) / (10 + np.abs(first)))  # a runaway cannot take every frame
+        first = self.history.params[0]
+        return np.tanh((self.history.params[index] - first) / (10 + np.abs(first)))  # a runaway cannot take every frame
 
     def frame(self, index: int) -> Position:
-        return Position(int(self.steps[index]), *self.trace.params[index].tolist(), float(self.losses[index]))  # type: ignore[call-arg]
+        return Position(int(self.steps[index]), *self.history.params[index].tolist(), float(self.losses[index]))  # type: ignore[call-arg]
 
     def outcome(self) -> dict[str, Any]:
         return dict(zip(Position._fields[1:], self.frame(-1)[1:]))
 
     def sheet(self) -> Sheet:
-        blocks = in_blocks(self.trace.descent or ())
+        blocks = in_blocks(self.history.descent or ())
         columns = (
             (steps.tolist(), *params.T.tolist(), self._function.losses(params).tolist()) for steps, params in blocks
         )
@@ -97,18 +97,18 @@ def _function_start(function: Function, settings: Training) -> Array:
     return np.zeros(2) if settings.start == "zero" else np.array(function.start)
 
 
-def of_function(function: Function, recipes: list[Recipe], settings: LandscapeSettings, memo: Memo) -> Surface:
+def of_function(function: Function, specs: list[OptimizerSpec], settings: LandscapeSettings, memo: Memo) -> Surface:
     say = Words(settings.lang)
     if misplaced := [name for name in _ONLY_FOR_TABLES if name in settings.given()]:
         raise InputError(f"--{misplaced[0]} applies to a table, and this is a function. Leave it out.")
     start, steps = _function_start(function, settings), settings.steps or 0
     if function.window is None:
         function = memo(partial(surveyed, function, start), "survey", tuple(start))
-    recipes = [rated(recipe, function, start, steps) for recipe in recipes]
-    if swept := [f"{r.caption} {r.lr:g}" for r in recipes if "lr" not in r.keys and not function.rates]:
+    specs = [rated(spec, function, start, steps) for spec in specs]
+    if swept := [f"{r.caption} {r.lr:g}" for r in specs if "lr" not in r.keys and not function.rates]:
         note(f"Learning rates from a short sweep: {', '.join(swept)}.")
-    course = Course(function, function, start, lambda trace: Walk(trace, function), "Try a smaller lr.")
-    race = course.race(recipes, [steps] * len(recipes), settings, memo)
+    course = Course(function, function, start, lambda history: Walk(history, function), "Try a smaller lr.")
+    race = course.race(specs, [steps] * len(specs), settings, memo)
     plane = Slice.through(start[None])
 
     def terrain() -> Terrain:
@@ -122,7 +122,7 @@ def of_function(function: Function, recipes: list[Recipe], settings: LandscapeSe
         return plane.terrain(function, race.runs, window, ["x", "y"], np.array(function.minima))
 
     def columns(run: Run, at: Array) -> dict[str, list[str]]:
-        values = {"x": run.trace.params[at, 0], "y": run.trace.params[at, 1], say("loss"): run.losses[at]}
+        values = {"x": run.history.params[at, 0], "y": run.history.params[at, 1], say("loss"): run.losses[at]}
         return {name: list(map(significant, column)) for name, column in values.items()}
 
     floor = function.minimum[1] if function.minimum else None
@@ -142,13 +142,13 @@ def of_function(function: Function, recipes: list[Recipe], settings: LandscapeSe
     )
 
 
-def of_table(table: Table, recipes: list[Recipe], settings: LandscapeSettings, memo: Memo) -> Surface:
+def of_table(table: Table, specs: list[OptimizerSpec], settings: LandscapeSettings, memo: Memo) -> Surface:
     say = Words(settings.lang)
     problem = problem_of(chosen_dataset(table, settings, memo), settings, memo)
-    judge, rows = problem.judge, problem.dataset.rows
+    on_sample, rows = problem.on_sample, problem.dataset.rows
     start, params = problem.start(settings)
-    steps = [budget(settings, recipe, rows, fewest=0) for recipe in recipes]
-    race = course_of(problem, params).race(recipes, steps, settings, memo, settings.epochs)
+    steps = [budget(settings, spec, rows, fewest=0) for spec in specs]
+    race = course_of(problem, params).race(specs, steps, settings, memo, settings.epochs)
     points = sound_points(race.runs)
     plane = Slice.through(points)
     if plane.share is None and problem.standardize:
@@ -166,15 +166,15 @@ def of_table(table: Table, recipes: list[Recipe], settings: LandscapeSettings, m
         )
 
     def terrain() -> Terrain:
-        bottom = judge.minimum[0] if judge.minimum else None
+        bottom = on_sample.minimum[0] if on_sample.minimum else None
         minima = np.empty((0, params.size)) if bottom is None else bottom[None]
-        return plane.terrain(judge, race.runs, plane.window(points, bottom), names, minima)
+        return plane.terrain(on_sample, race.runs, plane.window(points, bottom), names, minima)
 
     def columns(run: Any, at: Array) -> dict[str, list[str]]:
         name, texts = accuracies(run, at, say)
         return {say("loss"): list(map(significant, run.losses[at])), name: texts}
 
-    batches = {batch_phrase(recipe, rows, say) for recipe in recipes}
+    batches = {batch_phrase(spec, rows, say) for spec in specs}
     return Surface(
         race,
         say("Routes down the loss surface"),
@@ -188,7 +188,7 @@ def of_table(table: Table, recipes: list[Recipe], settings: LandscapeSettings, m
         ],
         terrain,
         columns,
-        lambda point: np.concatenate([np.ravel(part) for part in judge.weights(plane.lift(point))]),
+        lambda point: np.concatenate([np.ravel(part) for part in on_sample.weights(plane.lift(point))]),
         problem.floor,
         lambda: problem.summary() | {"plane_share": plane.share or 1.0, "minimum": problem.exact_floor()},
         loss_details(say, problem.view, problem.l2),

@@ -9,20 +9,20 @@ from gdviz.arrays import Array
 from gdviz.data.choosing import rival_labels
 from gdviz.errors import listing
 from gdviz.layouts.course import Course
-from gdviz.layouts.problem import Problem
-from gdviz.layouts.runs import Linear
 from gdviz.report import note
+from gdviz.solver.problem import Problem
+from gdviz.solver.runs import Linear
 
 _NEAR_GUESSING = 0.1  # of the way from always guessing the commonest class to being always right
 
 
 def course_of(problem: Problem, start: Array) -> Course[Linear]:
     advice = "Try a smaller lr" + ("." if problem.standardize else ", or standardising.")
-    return Course(problem.objective, problem.judge, start, partial(Linear, problem=problem), advice)
+    return Course(problem.objective, problem.on_sample, start, partial(Linear, problem=problem), advice)
 
 
 def note_if_guessing(problem: Problem, runs: Sequence[Linear], guessed_label: bool) -> None:
-    y = problem.judge.y
+    y = problem.on_sample.y
     guessing = np.bincount(y).max() / len(y)
     finals = [run.metrics(np.array([-1])).accuracy[0] for run in runs if run.diverged_at is None]
     if finals and max(finals) < guessing + _NEAR_GUESSING * (1 - guessing):

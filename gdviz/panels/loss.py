@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdviz.panels.curves import Curve, draw_curves, label_room
-from gdviz.scene.box import Box
-from gdviz.scene.numbers import significant
-from gdviz.scene.page import Page
-from gdviz.scene.pen import DASHED
-from gdviz.scene.plot import Scale, framed
+from gdviz.draw.box import Box
+from gdviz.draw.curves import Curve, draw_curves, label_room
+from gdviz.draw.page import Page
+from gdviz.draw.pen import DASHED
+from gdviz.draw.plot import Scale, framed
+from gdviz.wording.numbers import significant
 
 _HIGHEST = 2.5  # times the start; a run that goes above leaves the panel and spoils it for nobody
 _DEEPEST = 1e-7  # of the start, on a log scale

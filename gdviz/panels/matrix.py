@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from gdviz.arrays import Array
+from gdviz.draw.box import Box
+from gdviz.draw.page import Page
+from gdviz.draw.pen import Pen, polygons
+from gdviz.draw.theme import contrast, mix
 from gdviz.panels.ridges import Cuts, every, row_middle
-from gdviz.scene.box import Box
-from gdviz.scene.page import Page
-from gdviz.scene.pen import Pen, polygons
-from gdviz.scene.theme import contrast, mix
 
 _MOST_NUMBERED_GRADES = 12
 _SHADES = np.array([0.14, 0.27, 0.42, 0.6, 1.0])

@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from gdviz.panels.legend import Entry
-from gdviz.scene.box import Box
-from gdviz.scene.page import Page
-from gdviz.scene.pen import Pen
-from gdviz.scene.text import Style
+from gdviz.draw.box import Box
+from gdviz.draw.legend import Entry
+from gdviz.draw.page import Page
+from gdviz.draw.pen import Pen
+from gdviz.draw.text import Style
 
 _PAD, _ROW, _COLUMN_GAP, _MARK_ROOM = 14, 24, 10, 19
 _SHORTEST_NAME = 56

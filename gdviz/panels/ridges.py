@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from gdviz.arrays import Array
-from gdviz.scene.box import Box
-from gdviz.scene.brush import Brush
-from gdviz.scene.page import Page
-from gdviz.scene.pen import DOTTED, Mark, Pen, polygons, uprights
-from gdviz.scene.plot import Plot
+from gdviz.draw.box import Box
+from gdviz.draw.brush import Brush
+from gdviz.draw.page import Page
+from gdviz.draw.pen import DOTTED, Mark, Pen, polygons, uprights
+from gdviz.draw.plot import Plot
 
 _BIN = 7  # pixels
 _LABEL_HEIGHT = 17

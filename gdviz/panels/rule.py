@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from gdviz.draw.box import Box
+from gdviz.draw.page import Page
 from gdviz.errors import InputError, quoted
-from gdviz.scene.box import Box
-from gdviz.scene.page import Page
 
 _LINE = 31
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from gdviz.scene.box import Box
-from gdviz.scene.page import LINE, Page
-from gdviz.scene.pen import Pen
+from gdviz.draw.box import Box
+from gdviz.draw.page import LINE, Page
+from gdviz.draw.pen import Pen
 
 _PAD, _TOP = 15, 82
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gdviz.arrays import Array
-from gdviz.panels.curves import Curve, apart, draw_curves, label_room
-from gdviz.scene.box import Box
-from gdviz.scene.numbers import fixed, tick_labels
-from gdviz.scene.page import Page
-from gdviz.scene.pen import DASHED, Mark, Pen
-from gdviz.scene.plot import Plot, Scale, framed
+from gdviz.draw.box import Box
+from gdviz.draw.curves import Curve, apart, draw_curves, label_room
+from gdviz.draw.page import Page
+from gdviz.draw.pen import DASHED, Mark, Pen
+from gdviz.draw.plot import Plot, Scale, framed
+from gdviz.wording.numbers import fixed, tick_labels
 
 _MOST_DOTS = 1500
 

@@ -67,7 +67,7 @@ class Tk(Toolkit):
         self._fit()
         # matplotlib learns the screen's density only when the canvas appears, and then enlarges the canvas by it.
         figure.canvas.get_tk_widget().bind("<Map>", lambda event: self._fit(), add="+")  # type: ignore[attr-defined]
-        window.report_callback_exception = lambda kind, error, trace: self._raised.append(error)
+        window.report_callback_exception = lambda kind, error, history: self._raised.append(error)
         self.manager.show()
         window.protocol("WM_DELETE_WINDOW", on_close)
 

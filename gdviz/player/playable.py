@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
-from gdviz.export.film import Film, MakeSurveyor
 from gdviz.options.settings import Look
+from gdviz.scene.film import Film, MakeSurveyor
 
 
 class Turn(NamedTuple):

@@ -10,10 +10,8 @@ from typing import Any, cast
 import numpy as np
 from matplotlib.figure import Figure
 
+from gdviz.draw.layer import Pixels, pixels_of
 from gdviz.errors import InputError
-from gdviz.export.film import Surveyor
-from gdviz.export.flashes import FlashLimit
-from gdviz.export.layer import Pixels, pixels_of
 from gdviz.garbage import uncollected
 from gdviz.player.backend import SMALLEST, toolkit
 from gdviz.player.background import Background
@@ -21,6 +19,8 @@ from gdviz.player.changes import Changes
 from gdviz.player.controls import HEIGHT, Controls, Item, stepper
 from gdviz.player.playable import Playable, Staged, Turn
 from gdviz.player.transport import Transport
+from gdviz.scene.film import Surveyor
+from gdviz.scene.flashes import FlashLimit
 
 _DPI = 96
 _RESIZE_CALM = 0.08  # seconds without a new size before the scene is laid out again

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from gdviz.scene.box import Box
-from gdviz.scene.brush import Brush
-from gdviz.scene.page import LINE, Page
+from gdviz.draw.box import Box
+from gdviz.draw.brush import Brush
+from gdviz.draw.page import LINE, Page
 from gdviz.scene.script import Clock
 
 

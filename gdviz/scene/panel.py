@@ -6,9 +6,9 @@ from typing import Any, Protocol, runtime_checkable
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from gdviz.scene.box import Box
-from gdviz.scene.page import Page
-from gdviz.scene.theme import Theme
+from gdviz.draw.box import Box
+from gdviz.draw.page import Page
+from gdviz.draw.theme import Theme
 
 
 @runtime_checkable

@@ -13,8 +13,10 @@ from matplotlib.animation import ArtistAnimation
 from matplotlib.figure import Figure
 
 from gdviz.arrays import evenly
+from gdviz.draw.fonts import missing_note
+from gdviz.draw.style import styled
+from gdviz.draw.theme import Theme
 from gdviz.errors import InputError, quoted
-from gdviz.export.film import Film
 from gdviz.export.foreign import films_at
 from gdviz.export.job import Reel
 from gdviz.export.saving import write
@@ -22,13 +24,11 @@ from gdviz.options.settings import Look, Playback
 from gdviz.player import notebook
 from gdviz.player.playable import Dials
 from gdviz.report import is_quiet, listening, note
-from gdviz.scene.fonts import missing_note
+from gdviz.scene.film import Film
 from gdviz.scene.panel import Panel
 from gdviz.scene.script import Clock, Script
 from gdviz.scene.stage import Stage, pixels_for
-from gdviz.scene.style import styled
-from gdviz.scene.theme import Theme
-from gdviz.scene.words import Words
+from gdviz.wording.words import Words
 
 
 def _strict(value: Any) -> Any:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gdviz.draw.box import Box
+from gdviz.draw.page import Page
 from gdviz.export.job import Sheet
 from gdviz.player.playable import Dials
-from gdviz.scene.box import Box
-from gdviz.scene.page import Page
 
 
 class Clock(NamedTuple):

@@ -8,18 +8,18 @@ from typing import Any
 from matplotlib.animation import ArtistAnimation
 from matplotlib.artist import Artist
 
-from gdviz.export.film import Film, MakeSurveyor, Surveyor
-from gdviz.export.flashes import without_strobing
+from gdviz.draw.brush import Brush
+from gdviz.draw.page import Page
+from gdviz.draw.style import styled
+from gdviz.draw.theme import Theme
 from gdviz.options.settings import Look
 from gdviz.scene import pacing
-from gdviz.scene.brush import Brush
+from gdviz.scene.film import Film, MakeSurveyor, Surveyor
+from gdviz.scene.flashes import without_strobing
 from gdviz.scene.header import draw_header
-from gdviz.scene.page import Page
 from gdviz.scene.panel import draw_panel
 from gdviz.scene.script import Script
-from gdviz.scene.style import styled
-from gdviz.scene.theme import Theme
-from gdviz.scene.words import Words
+from gdviz.wording.words import Words
 
 _DESIGNED = (960, 700)  # larger pictures are this layout, magnified
 _SMALLEST = (480, 340)  # down to here text keeps its size and lesser panels go; below, everything shrinks

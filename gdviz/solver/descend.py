@@ -12,7 +12,7 @@ from gdviz.options.settings import Training
 from gdviz.solver.descent import Descent, Frame, budget
 from gdviz.solver.logistic import Logistic
 from gdviz.solver.rates import with_sound_rate
-from gdviz.solver.recipe import Recipe
+from gdviz.solver.spec import OptimizerSpec
 from gdviz.solver.terms import Terms
 
 _JUDGED_ROWS = 20_000
@@ -62,12 +62,12 @@ def descend(
     """
     given = {"steps": steps, "epochs": epochs, "seed": seed, "degree": degree, "l2": l2, "start": start}
     settings = Training().changed(given)
-    recipe = Recipe.of(optimizer).capped_for(settings.l2)
+    spec = OptimizerSpec.of(optimizer).capped_for(settings.l2)
     features, codes, count = _arrays(X, y, classes)
     rows = len(codes)
     objective = Logistic(features, codes, count, Terms(features, settings.degree or 1, standardize), settings.l2)
     first = objective.start(settings.start or "zero", settings.seed)
-    descent = Descent(objective, recipe, first, budget(settings, recipe, rows), shuffle, settings.seed)
+    descent = Descent(objective, spec, first, budget(settings, spec, rows), shuffle, settings.seed)
     sample = np.random.RandomState(0).randint(rows, size=_JUDGED_ROWS) if rows > _JUDGED_ROWS else slice(None)
     descent = with_sound_rate(descent, Logistic(features[sample], codes[sample], count, objective.terms, settings.l2))
     return (Frame(step, descent.epoch_at(step), batch, params, objective) for step, params, batch in descent)

@@ -15,7 +15,7 @@ from gdviz.options.settings import Training
 from gdviz.solver.logistic import Logistic
 from gdviz.solver.metrics import Metrics
 from gdviz.solver.optimizers import AdamW
-from gdviz.solver.recipe import SCHEDULES, Recipe
+from gdviz.solver.spec import SCHEDULES, OptimizerSpec
 
 DEFAULT_STEPS = 300
 NO_ROWS = np.empty(0, dtype=int)
@@ -91,20 +91,20 @@ class Descent:
     """A run, yet to be made. Iterating it gives (step, parameters, batch), the same every time."""
 
     objective: Objective
-    recipe: Recipe
+    spec: OptimizerSpec
     start: Array
     steps: int
     shuffle: bool = True
     seed: int = 0
 
     def epoch_at(self, step: Any) -> Any:
-        return self.recipe.epoch_at(step, self.objective.rows)
+        return self.spec.epoch_at(step, self.objective.rows)
 
     def __iter__(self) -> Iterator[tuple[int, Array, Array]]:
-        objective, optimizer, params = self.objective, self.recipe.optimizer, self.start
-        rate, schedule = self.recipe.lr, SCHEDULES[self.recipe.schedule]
+        objective, optimizer, params = self.objective, self.spec.optimizer, self.start
+        rate, schedule = self.spec.lr, SCHEDULES[self.spec.schedule]
         decay = optimizer.weight_decay * objective.is_weight if isinstance(optimizer, AdamW) else None
-        batches = _batches(objective.rows, self.recipe.batch(objective.rows), self.shuffle, self.seed)
+        batches = _batches(objective.rows, self.spec.batch(objective.rows), self.shuffle, self.seed)
         state = optimizer.init(params.copy())
         params.flags.writeable = False
         yield 0, params, NO_ROWS
@@ -117,11 +117,11 @@ class Descent:
             yield done + 1, params, batch
 
 
-def budget(settings: Training, recipe: Recipe, rows: int, fewest: int = 1) -> int:
-    """How many steps `--steps` or `--epochs` allows a recipe."""
+def budget(settings: Training, spec: OptimizerSpec, rows: int, fewest: int = 1) -> int:
+    """How many steps `--steps` or `--epochs` allows a spec."""
     if settings.steps and settings.epochs:
         raise InputError("Give --steps or --epochs, not both.")
     if not settings.epochs:
         return settings.steps or DEFAULT_STEPS
-    limits.within(settings.epochs * recipe.steps_per_epoch(rows), limits.STEPS, "steps", "Lower --epochs.")
-    return max(fewest, recipe.steps_within(settings.epochs, rows))
+    limits.within(settings.epochs * spec.steps_per_epoch(rows), limits.STEPS, "steps", "Lower --epochs.")
+    return max(fewest, spec.steps_within(settings.epochs, rows))

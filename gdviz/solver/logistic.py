@@ -33,12 +33,12 @@ class Logistic:
         y = self.y if whole else self.y.take(batch)
         scores = params.reshape(self.shape) @ design.T
         if self.classes == 2:
-            chances = 0.5 + 0.5 * np.tanh(0.5 * scores)  # the sigmoid, in a form that cannot overflow
+            probabilities = 0.5 + 0.5 * np.tanh(0.5 * scores)  # the sigmoid, in a form that cannot overflow
         else:
-            chances = np.exp(scores - np.maximum.reduce(scores))
-            chances /= np.add.reduce(chances)
-        chances -= self._targets.take(y, axis=0).T
-        gradient = (chances @ design).ravel() / len(y)
+            probabilities = np.exp(scores - np.maximum.reduce(scores))
+            probabilities /= np.add.reduce(probabilities)
+        probabilities -= self._targets.take(y, axis=0).T
+        gradient = (probabilities @ design).ravel() / len(y)
         return gradient + self.l2 * self.is_weight * params if self.l2 else gradient
 
     def scores(self, params: Array, design: Array) -> Array:
@@ -64,7 +64,7 @@ class Logistic:
     def losses(self, params: Array) -> Array:
         return self.metrics(params).loss
 
-    def chances(self, params: Array, rows: Array) -> Array:
+    def probabilities(self, params: Array, rows: Array) -> Array:
         with np.errstate(all="ignore"):
             return np.exp(log_probabilities(self.scores(params, self.design[rows])))
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from gdviz.report import note
 from gdviz.solver.descent import Descent, Objective
-from gdviz.solver.trace import Thinning, Trace, trace
+from gdviz.solver.history import History, Thinning, history_of
 
 ROUND_RATES = [float(f"{digit}e{power}") for power in range(3, -300, -1) for digit in (3, 1)]  # falling
 _RUINOUS_RISE = 0.1  # of the loss at the start
@@ -17,27 +17,27 @@ _LONGEST_LOOK_AHEAD = 20_000
 
 def at_rate(descent: Descent, rate: float) -> Descent:
     """The same run with another default learning rate."""
-    return replace(descent, recipe=replace(descent.recipe, usual_lr=rate))
+    return replace(descent, spec=replace(descent.spec, usual_lr=rate))
 
 
-def _is_ruined(run: Trace) -> bool:
+def _is_ruined(run: History) -> bool:
     return run.late_loss > run.above_start(_RUINOUS_RISE)
 
 
-def _trial(descent: Descent, judge: Objective) -> Trace:
+def _trial(descent: Descent, on_sample: Objective) -> History:
     """The run or, if that is long or its steps are costly, the beginning of it."""
-    cost = descent.recipe.batch(descent.objective.rows) * descent.start.size
+    cost = descent.spec.batch(descent.objective.rows) * descent.start.size
     steps = min(descent.steps, _TRIAL_STEPS, max(_FEWEST_TRIAL_STEPS, _TRIAL_OPERATIONS // cost))
-    return trace(replace(descent, steps=steps), judge)
+    return history_of(replace(descent, steps=steps), on_sample)
 
 
-def _lower_rate(descent: Descent, judge: Objective) -> float | None:
+def _lower_rate(descent: Descent, on_sample: Objective) -> float | None:
     """The highest round rate under the run's own at which a trial goes well; None if no rate helps."""
-    rates = [rate for rate in ROUND_RATES if rate < descent.recipe.lr]
+    rates = [rate for rate in ROUND_RATES if rate < descent.spec.lr]
 
     @cache
-    def trial(index: int) -> Trace:
-        return _trial(at_rate(descent, rates[index]), judge)
+    def trial(index: int) -> History:
+        return _trial(at_rate(descent, rates[index]), on_sample)
 
     # Raw polynomial terms can need a rate of 1e-80, so the search doubles its stride and then bisects.
     reach = 1
@@ -50,12 +50,12 @@ def _lower_rate(descent: Descent, judge: Objective) -> float | None:
     return rates[min(range(first, min(first + 2, len(rates))), key=lambda index: trial(index).late_loss)]
 
 
-def sound_trace(descent: Descent, judge: Objective, thinning: Thinning | None = None) -> Trace:
+def sound_history(descent: Descent, on_sample: Objective, thinning: Thinning | None = None) -> History:
     """The run, with its default rate lowered if its late loss would be over a tenth above its start."""
-    run = trace(descent, judge, thinning)
-    while "lr" not in descent.recipe.keys and _is_ruined(run) and (rate := _lower_rate(descent, judge)):
+    run = history_of(descent, on_sample, thinning)
+    while "lr" not in descent.spec.keys and _is_ruined(run) and (rate := _lower_rate(descent, on_sample)):
         descent = at_rate(descent, rate)
-        run = trace(descent, judge, thinning)
+        run = history_of(descent, on_sample, thinning)
     return run
 
 
@@ -66,11 +66,11 @@ def note_if_lowered(name: str, usual: float, used: float) -> None:
         )
 
 
-def with_sound_rate(descent: Descent, judge: Objective) -> Descent:
+def with_sound_rate(descent: Descent, on_sample: Objective) -> Descent:
     """The same choice of rate for a run that is made lazily, looking only a bounded way ahead."""
-    if "lr" in descent.recipe.keys or not _is_ruined(_trial(descent, judge)):
+    if "lr" in descent.spec.keys or not _is_ruined(_trial(descent, on_sample)):
         return descent
-    ahead = sound_trace(replace(descent, steps=min(descent.steps, _LONGEST_LOOK_AHEAD)), judge).descent
+    ahead = sound_history(replace(descent, steps=min(descent.steps, _LONGEST_LOOK_AHEAD)), on_sample).descent
     assert ahead is not None
-    note_if_lowered(descent.recipe.caption, descent.recipe.lr, ahead.recipe.lr)
-    return at_rate(descent, ahead.recipe.lr)
+    note_if_lowered(descent.spec.caption, descent.spec.lr, ahead.spec.lr)
+    return at_rate(descent, ahead.spec.lr)

@@ -10,7 +10,7 @@ from gdviz.solver.descent import Descent
 from gdviz.solver.functions import Function
 from gdviz.solver.optimizers import Plain
 from gdviz.solver.rates import ROUND_RATES, at_rate
-from gdviz.solver.recipe import Recipe
+from gdviz.solver.spec import OptimizerSpec
 
 _SWEPT_STEPS = 300
 _SWEPT_RATES = 4  # the highest ones that keep to the region; lower ones only crawl
@@ -42,12 +42,12 @@ def _final_loss(descent: Descent, center: Array, radius: float) -> float | None:
     return worst if np.isfinite(worst) else None
 
 
-def rated(recipe: Recipe, function: Function, start: Array, steps: int) -> Recipe:
+def rated(spec: OptimizerSpec, function: Function, start: Array, steps: int) -> OptimizerSpec:
     """With a default learning rate that suits the function: a built-in one's own, or the best of a short sweep."""
-    family = "gd" if isinstance(recipe.optimizer, Plain) else recipe.name
-    if "lr" in recipe.keys or (recipe.built_in and family in function.rates):
-        return replace(recipe, usual_lr=function.rates.get(family, recipe.usual_lr))
-    descent, disc = Descent(function, recipe, start, min(steps, _SWEPT_STEPS)), region(function, start)
+    family = "gd" if isinstance(spec.optimizer, Plain) else spec.name
+    if "lr" in spec.keys or (spec.built_in and family in function.rates):
+        return replace(spec, usual_lr=function.rates.get(family, spec.usual_lr))
+    descent, disc = Descent(function, spec, start, min(steps, _SWEPT_STEPS)), region(function, start)
     losses = ((_final_loss(at_rate(descent, rate), *disc), rate) for rate in ROUND_RATES)
     watchable = list(islice(((loss, rate) for loss, rate in losses if loss is not None), _SWEPT_RATES))
-    return replace(recipe, usual_lr=min(watchable)[1]) if watchable else recipe
+    return replace(spec, usual_lr=min(watchable)[1]) if watchable else spec

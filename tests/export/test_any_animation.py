@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import gdviz
-from gdviz.export.film import Film
+from gdviz.scene.film import Film
 from tests.animations import ANIMATIONS, lines
 from tests.support import decoded, psnr
 

@@ -15,7 +15,7 @@ KOREAN = "공부수면합격예아니오"
 WITH_THESE_FONTS = """
 import glob
 from gdviz.cli import main
-from gdviz.scene import fonts
+from gdviz.draw import fonts
 
 fonts.findSystemFonts, fonts._USUAL_CJK = lambda: glob.glob("*.ttf"), ()
 main()

@@ -8,12 +8,12 @@ import pytest
 from PIL import Image
 
 import gdviz
-from gdviz.scene.box import Box
-from gdviz.scene.brush import Brush
-from gdviz.scene.page import Page
-from gdviz.scene.pen import DASHED, Mark
-from gdviz.scene.style import styled
-from gdviz.scene.words import Words
+from gdviz.draw.box import Box
+from gdviz.draw.brush import Brush
+from gdviz.draw.page import Page
+from gdviz.draw.pen import DASHED, Mark
+from gdviz.draw.style import styled
+from gdviz.wording.words import Words
 from tests.support import redrawn
 
 ZIGZAG = np.array([(20, 20), (90, 150), (130, 30), (185, 170)], dtype=float)

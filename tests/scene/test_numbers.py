@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from gdviz.scene.numbers import percent, significant
-from gdviz.scene.plot import Scale, y_ticks
+from gdviz.draw.plot import Scale, y_ticks
+from gdviz.wording.numbers import percent, significant
 
 
 def read(label):

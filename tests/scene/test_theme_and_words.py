@@ -7,8 +7,8 @@ import pytest
 from matplotlib.colors import to_rgb
 
 import gdviz
-from gdviz.scene.japanese import JAPANESE
-from gdviz.scene.theme import contrast
+from gdviz.draw.theme import contrast
+from gdviz.wording.japanese import JAPANESE
 from tests.support import ROOT, redrawn, words
 
 # Machado, Oliveira and Fernandes (2009), at full severity.

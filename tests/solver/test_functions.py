@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import approx_fprime
 
 import gdviz
-from gdviz.panels.clipping import cut_to_square
+from gdviz.panels.surface.clipping import cut_to_square
 from gdviz.solver.functions import FUNCTIONS
 from gdviz.solver.optimizers import PRESETS
 

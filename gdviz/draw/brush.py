@@ -1,0 +1,121 @@
+"""The pen for moving things: it calls the renderer directly, with no artist in between."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, Bbox, Transform
+
+from gdviz.draw.box import Box
+from gdviz.draw.layer import Layer
+from gdviz.draw.pen import Mark, as_path
+from gdviz.draw.text import BASELINE, Style, sprite_of, typeset
+
+_rgba = lru_cache(maxsize=1024)(to_rgba)
+_ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+
+@lru_cache(maxsize=256)
+def _marker(shape: str, pixels: float) -> tuple[Path, Transform]:
+    marker = MarkerStyle(shape)
+    return marker.get_path(), Affine2D(marker.get_transform().get_matrix()).scale(pixels)
+
+
+class Brush:
+    """Paints on one renderer, through one transform from layout pixels to the renderer's."""
+
+    def __init__(self, renderer: Any, transform: Transform) -> None:
+        self.renderer = renderer
+        self.matrix = transform.get_matrix().copy()
+        self._transform = Affine2D(self.matrix)
+        self._unit = renderer.points_to_pixels(1.0)
+        self._raster = isinstance(renderer, RendererAgg)
+        self._clips: dict[Box, Bbox] = {}
+        self._layers: dict[Hashable, tuple[Hashable, Layer]] = {}
+        self._sheet: Brush | None = None
+
+    def _context(self, colour: str | None, width: float, clip: Box | None) -> Any:
+        context = self.renderer.new_gc()
+        context.set_linewidth(width if colour else 0)
+        if colour:
+            context.set_foreground(_rgba(colour), isRGBA=True)
+        if clip:
+            if clip not in self._clips:
+                self._clips[clip] = Bbox.from_extents(clip.left, clip.bottom, clip.right, clip.top).transformed(
+                    self._transform
+                )
+            context.set_clip_rectangle(self._clips[clip])
+        return context
+
+    def fill(self, outline: Any, colour: str, clip: Box | None = None) -> None:
+        context = self._context(None, 0, clip)
+        context.set_antialiased(False)
+        context.set_snap(False)
+        self.renderer.draw_path(context, as_path(outline), self._transform, _rgba(colour))
+        context.restore()
+
+    def line(
+        self, points: Any, colour: str, width: float, dashes: Sequence[float] = (), clip: Box | None = None
+    ) -> None:
+        if len(points) > 1:
+            context = self._context(colour, width, clip)
+            if dashes:
+                context.set_dashes(0, dashes)
+            self.renderer.draw_path(context, as_path(points), self._transform)
+            context.restore()
+
+    def marks(self, points: Any, mark: Mark, clip: Box | None = None) -> None:
+        if len(points):
+            context = self._context(mark.edge, mark.edge_width, clip)
+            context.set_snap(False if mark.shape != "s" else None)
+            shape, size = _marker(mark.shape, mark.size * self._unit)
+            face = _rgba(mark.face) if mark.face else None
+            self.renderer.draw_markers(context, shape, size, as_path(points), self._transform, face)
+            context.restore()
+
+    def text(self, x: float, y: float, text: str, style: Style, align: str = "left") -> None:
+        if not text:
+            return
+        renderer, (across, down) = self.renderer, self.matrix[:2].tolist()
+        x, y = across[0] * x + across[2], down[1] * (y + BASELINE * style.size) + down[2]
+        context = self._context(style.colour, 0, None)
+        if self._raster:
+            image, margin, descent = sprite_of(text, style, renderer.dpi)
+            x -= margin + _ALIGNED[align] * (image.shape[1] - 2 * margin)
+            renderer.draw_image(context, round(x), round(y) - descent, image)
+        else:
+            drawn, font = typeset(text, style)
+            x -= _ALIGNED[align] * renderer.get_text_width_height_descent(drawn, font, False)[0]
+            y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
+            renderer.draw_text(context, x, y, drawn, font, 0)
+        context.restore()
+
+    def artists(self, artists: Iterable[Artist]) -> None:
+        """Stock artists, which are visible only here so that the backdrop does not hold them."""
+        for artist in artists:
+            artist.set_visible(True)
+            artist.draw(self.renderer)
+            artist.set_visible(False)
+
+    def layer(self, paint: Callable[..., None], *state: Hashable) -> None:
+        """`paint(brush, *state)`, painted again only when `state` has changed since the last frame."""
+        if not self._raster:
+            paint(self, *state)
+            return
+        if paint not in self._layers or self._layers[paint][0] != state:
+            if self._sheet is None:
+                sheet = RendererAgg(self.renderer.width, self.renderer.height, self.renderer.dpi)
+                self._sheet = Brush(sheet, self._transform)
+            paint(self._sheet, *state)
+            self._layers[paint] = state, Layer.lift(self._sheet.renderer)
+        self._layers[paint][1].draw(self.renderer)
+
+    def fits(self, renderer: Any, transform: Transform) -> bool:
+        """Whether this brush, and so its layers, can serve another frame."""
+        return renderer is self.renderer and np.array_equal(transform.get_matrix(), self.matrix)

@@ -1,0 +1,60 @@
+"""The heading over one of several racing plots: who it is, how it is set, and how it is doing."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from gdviz.draw.box import Box
+from gdviz.draw.legend import Entry
+from gdviz.draw.page import LINE, Page
+from gdviz.draw.text import Style
+
+
+class Value(NamedTuple):
+    name: str
+    text: Callable[[int], str]  # in each picture
+    widest: str
+
+    @classmethod
+    def of(cls, name: str, texts: Sequence[str]) -> "Value":
+        return cls(name, texts.__getitem__, max(texts, key=len))
+
+
+def _draw_value(page: Page, box: Box, y: float, taken: float, value: Value, style: Style) -> bool:
+    """A changing number at the right edge, with its name if there is room."""
+    name, text, widest = value
+    left = box.right - page.width(widest, style)
+    if left < box.left + taken:
+        return False
+    page.text(left - 6, y, page.first_fitting([name], page.small, left - 6 - box.left - taken), page.small, "right")
+    page.animate(lambda brush, k: brush.text(box.right, y, text(k), style, "right"))
+    return True
+
+
+def draw_heading(
+    page: Page, box: Box, entry: Entry, score: Value, details: Sequence[str], count: Value | None = None
+) -> None:
+    """The name and `score` on one line; if the box has a second, the first of `details` that fits and `count`."""
+    style = page.coloured(entry.colour or page.theme.ink, bold=True)._replace(size=17 if box.width > 230 else 15)
+    bold = page.digits._replace(bold=True)
+    # The name gives up its weight if that lets it stand whole, or beside the score.
+    rooms = (box.width - 19, box.width - 19 - 6 - page.width(score.widest, bold))
+    thin, thick = (page.width(entry.name, style._replace(bold=weight)) for weight in (False, True))
+    style = style._replace(bold=not any(thin <= room < thick for room in rooms) and thick <= rooms[0])
+    y = box.top + 10
+    name = page.fit(entry.name, style, box.width - 19)
+    page.marks([(box.left + 6, y)], entry.mark)
+    page.text(box.left + 19, y, name, style)
+    scored = _draw_value(page, box, y, 19 + page.width(name, style) + 6, score, bold)
+    if box.height >= 2 * LINE:
+        detail = page.first_fitting(
+            details, page.small, box.width - (not scored) * (page.width(score.widest, bold) + 8)
+        )
+        page.text(box.left, y + LINE, detail, page.small)
+        taken = page.width(detail, page.small) + 8
+        if not scored:
+            _draw_value(page, box, y + LINE, taken, score, bold)
+        elif (
+            count
+            and taken + page.width(count.name, page.small) + 6 + page.width(count.widest, page.digits) <= box.width
+        ):
+            _draw_value(page, box, y + LINE, taken, count, page.digits)

@@ -1,0 +1,62 @@
+"""A classifier's regions in bands of confidence, its boundary, and the key to the bands."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gdviz.draw.box import Box
+from gdviz.draw.page import Page
+from gdviz.draw.pen import Pen
+from gdviz.draw.plot import Plot
+from gdviz.draw.theme import CONFIDENCES, Theme
+from gdviz.panels.data.zones import Field, clipped, log_odds, zones
+
+BOUNDARY_WIDTH = 2.2
+_SWATCH = 42
+
+
+def paint_regions(pen: Pen, field: Field, box: Box, theme: Theme, width: float) -> None:
+    for shape, owner, band in zones(field, box):
+        if owner is None:
+            pen.line(shape, theme.ink, width, clip=box)
+        else:
+            pen.fill(shape, theme.tint(theme.class_look(owner)[0], theme.tints[band]), clip=box)
+
+
+def draw_regions(page: Page, box: Box, field_at: Callable[[int], Field], width: float = BOUNDARY_WIDTH) -> None:
+    page.fill(box.corners, page.theme.card)  # shows where no class is preferred, as at a start from zero
+    page.animate(lambda brush, k: paint_regions(brush, field_at(k), box, page.theme, width))
+
+
+def draw_probabilities(page: Page, plot: Plot, field_at: Callable[[int], Field]) -> None:
+    """With one feature: the probability of each class along it. Of two classes, only the positive one's."""
+
+    def paint(pen: Pen, k: int) -> None:
+        raw = field_at(k).scores[:, :1]
+        scores = clipped(raw)
+        probabilities = (
+            np.full(raw.shape, 1 / len(raw)) if scores is None else 0.5 + 0.5 * np.tanh(log_odds(scores) / 2)
+        )
+        across = np.linspace(plot.box.left, plot.box.right, raw.shape[2])
+        for owner in range(len(raw) == 2, len(raw)):
+            colour = page.theme.legible(page.theme.class_look(owner)[0])
+            pen.line(np.column_stack([across, plot.down(probabilities[owner, 0])]), colour, 2.6)
+
+    page.animate(paint)
+
+
+def confidence_key_width(page: Page) -> float:
+    return page.width(page.say("confidence"), page.small) + 12 + _SWATCH * len(page.theme.tints)
+
+
+def draw_confidence_key(page: Page, right: float, y: float, classes: int) -> None:
+    """Swatches centred on y, with their percentages on the line below."""
+    theme, rows = page.theme, min(classes, 3)
+    swatches = Box(right - _SWATCH * len(theme.tints), y - 9, right, y + 9)
+    page.text(swatches.left - 12, y, page.say("confidence"), page.small, "right")
+    for i, cell in enumerate(swatches.grid(rows, len(theme.tints), 0)):
+        owner, band = divmod(i, len(theme.tints))
+        page.fill(cell.corners, theme.tint(theme.class_look(owner)[0], theme.tints[band]))
+    for band, chance in enumerate(CONFIDENCES, 1):
+        label = f"{chance:.0%}" if chance == CONFIDENCES[-1] else f"{100 * chance:.0f}"
+        page.text(swatches.left + _SWATCH * band, y + 21, label, page.small, "center")

@@ -1,0 +1,138 @@
+"""One pass over a run, keeping a few thousand of its steps."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from gdviz.arrays import Array
+from gdviz.errors import InputError
+from gdviz.report import progress
+from gdviz.solver.descent import NO_ROWS, Descent, Objective
+
+_LARGEST_KEPT_BATCH = 128  # rings on more rows than this would hide the picture
+_SETTLED_SHARE = 0.95
+_CHEAP = 20_000
+_LATE_BLOCK = 12  # consecutive steps, which hold whole swings of 2, 3, 4 or 6 steps
+
+
+def cost_of(objective: Objective) -> int:
+    """About how many operations it takes to find the loss of one model."""
+    return objective.rows * math.ceil(objective.is_weight.size / 3)
+
+
+def late_steps(steps: int, cost: int) -> Array:
+    """The steps that a run is judged by: its last quarter, two at least, or evenly spread blocks of a long one."""
+    count = min(steps + 1, max(2, steps // 4))
+    blocks = 84 if cost <= _CHEAP else 10
+    if count <= blocks * _LATE_BLOCK:
+        return np.arange(steps - count + 1, steps + 1)
+    firsts = np.linspace(steps - count + 1, steps - _LATE_BLOCK + 1, blocks).astype(int)
+    return (firsts[:, None] + np.arange(_LATE_BLOCK)).ravel()
+
+
+@dataclass(frozen=True)
+class Thinning:
+    """Which steps to keep: all of the first `dense`, then one in every step // `density`."""
+
+    dense: int
+    density: int
+    period: int = 1  # steps in an epoch; epoch ends are preferred
+
+    @classmethod
+    def suited(cls, cost: int, frames: int, period: int = 1) -> "Thinning":
+        """For a model that takes about `cost` operations to judge: the dearer, the fewer steps are kept."""
+        density = max(frames, 400 if cost <= _CHEAP else 100)
+        return cls(max(density, 4000 if cost <= _CHEAP else 400), density, period)
+
+    def after(self, step: int) -> int:
+        """The next step to keep."""
+        gap = 1 if step < self.dense else max(1, step // self.density)
+        epoch_end = (step + gap) // self.period * self.period
+        return epoch_end if epoch_end > step else step + gap
+
+    def up_to(self, last: int) -> list[int]:
+        """Every step to keep, from 0 to `last`."""
+        steps = [0]
+        while steps[-1] < last:
+            steps.append(min(self.after(steps[-1]), last))
+        return steps
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """The kept steps of a run. It ends early, on its last finite step, if the run blew up."""
+
+    steps: Array
+    params: Array
+    batches: list[Array]
+    losses: Array
+    blew_up_at: int | None = None
+    descent: Descent | None = None  # None for training done elsewhere
+    late: Array = field(default_factory=lambda: NO_ROWS)  # the steps that it is judged by
+
+    @classmethod
+    def of(
+        cls, kept: list[tuple[int, Array, Array]], losses: Array, descent: Descent | None = None, late: Array = NO_ROWS
+    ) -> "History":
+        broken = np.flatnonzero(~np.isfinite(losses))
+        if len(broken) and broken[0] == 0:
+            raise InputError("The loss at the start is not finite. Start somewhere else.")
+        steps, params, batches = zip(*kept[: broken[0] if len(broken) else None])
+        blew_up_at = kept[broken[0]][0] if len(broken) else None
+        return cls(np.array(steps), np.array(params), list(batches), losses[: len(steps)], blew_up_at, descent, late)
+
+    @cached_property
+    def epochs(self) -> Array:
+        return self.descent.epoch_at(self.steps) if self.descent else np.full(len(self.steps), np.nan)
+
+    @property
+    def late_loss(self) -> float:
+        """The mean loss over the last quarter of the run; infinite if the run blew up."""
+        if self.blew_up_at is not None:
+            return math.inf
+        return float((self.losses[self.steps.searchsorted(self.late)] / len(self.late)).sum())
+
+    def above_start(self, share: float) -> float:
+        """The loss that is higher than the start's by this share of its size."""
+        return float(self.losses[0] + share * abs(self.losses[0]))
+
+    @cached_property
+    def diverged_at(self) -> int | None:
+        """The step from which the loss is, on average, above start + |start|; None if it does not end there.
+
+        Training done elsewhere may be any series of models, so it diverges only by not being finite.
+        """
+        limit = self.above_start(1)
+        if self.descent is None or self.late_loss <= limit:
+            return self.blew_up_at
+        with np.errstate(over="ignore"):
+            excess = np.concatenate([[0], np.cumsum(self.losses - limit)])
+        first = len(excess) - 1 - int(excess[::-1].argmin())
+        return int(self.steps[first]) if first < len(self.steps) else self.blew_up_at
+
+
+def history_of(descent: Descent, on_sample: Objective, thinning: Thinning | None = None) -> History:
+    """`on_sample` gives the losses: the objective itself, or the same on a sample of its rows.
+
+    With no `thinning`, only the start and the steps that the run is judged by are kept.
+    """
+    late = late_steps(descent.steps, cost_of(on_sample))
+    wanted = {0, *late.tolist(), *(thinning.up_to(descent.steps) if thinning else ())}
+    kept = []
+    for step, params, batch in progress(descent, descent.spec.caption, descent.steps + 1, "steps"):
+        if step in wanted:
+            # A copy, or the batch would keep its whole epoch's permutation alive.
+            kept.append((step, params, batch.copy() if len(batch) <= _LARGEST_KEPT_BATCH else NO_ROWS))
+            if not np.isfinite(params).all():
+                break
+    return History.of(kept, on_sample.losses(np.array([params for _, params, _ in kept])), descent, late)
+
+
+def settled_from(losses: Array, lowest: float) -> int | None:
+    """Where a run had covered 95% of the way from its start to `lowest`, and stayed there."""
+    if lowest >= losses[0]:
+        return None
+    settled = losses <= losses[0] - _SETTLED_SHARE * (losses[0] - lowest)
+    return int(np.flatnonzero(~settled).max(initial=-1)) + 1 if settled[-1] else None
