@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 RUN := $(BIN)/python
 
-.PHONY: demo test test-oldest lint bench gallery data check-install
+.PHONY: demo test test-oldest lint stubs bench gallery data check-install
 .PRECIOUS: $(VENV)/.has-%
 
 demo: $(VENV)/.has-ordinal
@@ -24,6 +24,10 @@ lint: $(VENV)/.has-ordinal+lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(RUN) tools/make_stubs.py --check
+
+stubs: $(VENV)/.has-ordinal+lint
+	$(RUN) tools/make_stubs.py
 
 bench: $(VENV)/.has-ordinal+test+bench
 	$(RUN) -m compileall -q gdviz

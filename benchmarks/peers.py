@@ -154,7 +154,7 @@ def _page_of(scene):
 
 def shown(scene, most):
     """Evenly chosen pictures, where a peer is too slow to draw them all."""
-    return evenly(len(scene.script.clock.readings), most).tolist()
+    return evenly(len(scene.timeline), most).tolist()
 
 
 @contextmanager

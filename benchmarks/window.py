@@ -69,7 +69,7 @@ def window():
         count = player.transport.count
         each = 1000 * seconds(partial(_show_every_frame, player), 2) / count
         yield Result(f"{name}: a frame ({1000 / each:.0f} a second)", each, full, "ms", 5)
-        if scene.dials:
+        if player.dials:
             steered = 1000 * median(_steered(player) for _ in range(5))
             yield Result(f"{name}: a new learning rate to its first frame", steered, full, "ms", at_most=3)
         player.close()

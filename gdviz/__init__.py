@@ -1,25 +1,8 @@
 """Watch learning happen: gradient descent and QWK threshold searches, as animations."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
-from gdviz.errors import InputError
-
-if TYPE_CHECKING:
-    from gdviz.api.boundary import boundary
-    from gdviz.api.compare import compare
-    from gdviz.api.landscape import landscape
-    from gdviz.api.ordinal import ordinal
-    from gdviz.api.replay import replay
-    from gdviz.api.thresholds import thresholds
-    from gdviz.data.table import load
-    from gdviz.draw.theme import Theme
-    from gdviz.export.saving import save
-    from gdviz.grading.exact import optimal_thresholds
-    from gdviz.grading.kappa import qwk
-    from gdviz.scene.panel import Panel
-    from gdviz.scene.scene import Scene
-    from gdviz.solver.descend import descend
+from gdviz.errors import InputError as InputError
 
 _HOMES = {
     "Panel": "scene.panel",
@@ -38,26 +21,10 @@ _HOMES = {
     "thresholds": "api.thresholds",
 }
 
-__all__ = [
-    "InputError",
-    "Panel",
-    "Scene",
-    "Theme",
-    "boundary",
-    "compare",
-    "descend",
-    "landscape",
-    "load",
-    "optimal_thresholds",
-    "ordinal",
-    "qwk",
-    "replay",
-    "save",
-    "thresholds",
-]
+__all__ = sorted(["InputError", *_HOMES])
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     """Import a public name on first use, so that `import gdviz` loads no heavy library."""
     if name not in _HOMES:
         raise AttributeError(f"module 'gdviz' has no attribute {name!r}")

@@ -1,11 +1,21 @@
-"""The name for a NumPy array in annotations, and an even choice of indices."""
+"""Names for arrays and tables in annotations, and two small helpers on arrays."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+Range = tuple[float, float]
+Sheet = tuple[Sequence[str], Iterable[Sequence[object]]]  # a header, and rows
+
+
+def padded_range(values: ArrayLike, margin: float = 0.06) -> Range:
+    """From a little under the lowest value to a little over the highest."""
+    low, high = float(np.min(values)), float(np.max(values))
+    pad = margin * (high - low) or 0.1 * abs(low) or 1.0
+    return low - pad, high + pad
 
 
 def evenly(length: int, most: int) -> Array:

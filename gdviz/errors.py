@@ -1,10 +1,39 @@
 """The errors that users see, and the phrases their messages share."""
 
+import re
 from collections.abc import Iterable
+
+# A flag, perhaps with a number; or what stays as it is: the user's text in quotes, and a suggested command.
+_FLAG = re.compile(r'"[^"]*"|as in: gdviz .*|(?<![\w-])(?:--([a-z][a-z0-9-]*)|(-o)\b)(?: (\d[\d.]*\d|\d|yes\b))?')
+
+
+def as_keywords(message: str) -> str:
+    """A message for the command line, with Python's keywords in place of its flags."""
+
+    def keyword(found: re.Match[str]) -> str:
+        if not (found[1] or found[2]):
+            return found[0]
+        name = (found[1] or "output").replace("-", "_")
+        if name.startswith("no_"):
+            return f"{name[3:]}=False"
+        value = '"yes"' if found[3] == "yes" else found[3] or ""
+        return name if found.start() == 0 and not value else f"{name}={value}"
+
+    return _FLAG.sub(keyword, message)
 
 
 class InputError(ValueError):
-    """Bad input. The message is one line that says what to do."""
+    """Bad input. The message is one line that says what to do.
+
+    It is written with flags, which `for_command_line` keeps; as a string it names Python's keywords.
+    """
+
+    @property
+    def for_command_line(self) -> str:
+        return super().__str__()
+
+    def __str__(self) -> str:
+        return as_keywords(super().__str__())
 
 
 class ExportError(OSError):

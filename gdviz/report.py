@@ -1,7 +1,7 @@
 """Notes and progress, on standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -12,36 +12,37 @@ T = TypeVar("T")
 
 @dataclass
 class _Listener:
-    quiet: bool = False
+    quiet: bool
+    said: Collection[str]
     notes: list[str] = field(default_factory=list)
 
 
-_listener: ContextVar[_Listener | None] = ContextVar("gdviz listener", default=None)
+_listeners: ContextVar[tuple[_Listener, ...]] = ContextVar("gdviz listeners", default=())
 
 
 def is_quiet() -> bool:
-    listener = _listener.get()
-    return listener is not None and listener.quiet
+    return any(listener.quiet for listener in _listeners.get())
 
 
 @contextmanager
-def listening(quiet: bool = False, said: Iterable[str] = ()) -> Iterator[list[str]]:
-    """Collect the notes made inside the block. Those already `said` are not printed again."""
-    listener = _Listener(quiet or is_quiet(), list(said))
-    token = _listener.set(listener)
+def listening(quiet: bool = False, said: Collection[str] = ()) -> Iterator[list[str]]:
+    """Collect the notes made inside the block. Those already `said` are collected, but not printed again."""
+    listener = _Listener(quiet, said)
+    token = _listeners.set((*_listeners.get(), listener))
     try:
         yield listener.notes
     finally:
-        _listener.reset(token)
+        _listeners.reset(token)
 
 
 def note(text: str) -> None:
     """Say what gdviz chose or noticed, once."""
-    listener = _listener.get() or _Listener()
-    if text not in listener.notes:
-        listener.notes.append(text)
-        if not listener.quiet:
-            print(f"gdviz: {text}", file=sys.stderr)
+    listeners = _listeners.get()
+    if not any(one.quiet or text in one.said or text in one.notes for one in listeners):
+        print(f"gdviz: {text}", file=sys.stderr)
+    for listener in listeners:
+        if text not in listener.notes:
+            listener.notes.append(text)
 
 
 def progress(items: Iterable[T], label: str, total: int | None, unit: str, log: bool = False) -> Iterable[T]:

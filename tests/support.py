@@ -53,7 +53,7 @@ def psnr(one, other):
 
 
 def poses(scene):
-    return list(dict.fromkeys(pose for [pose] in scene.stage.animation.new_saved_frame_seq()))
+    return scene.stage.poses
 
 
 def redrawn(scene, k):

@@ -1,39 +1,23 @@
-"""LightGBM on a table of grades, three ways, and then the search for thresholds."""
+"""`gdviz.ordinal`."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from gdviz.api.command import Memo, command
-from gdviz.api.thresholds import search_script
-from gdviz.arrays import Array
-from gdviz.data.choosing import label_of
-from gdviz.data.columns import Column
-from gdviz.data.dataset import complete_rows
-from gdviz.data.features import Features, features_of
-from gdviz.data.grades import ORDER_COLUMN, Predictions, grades_of
-from gdviz.data.table import Table, table_of
-from gdviz.errors import InputError, quoted
+from gdviz.api.command import command
+from gdviz.data.table import table_of
 from gdviz.export.files import check_destination
 from gdviz.export.sheets import write_tables
-from gdviz.grading.baseline import Standards, UselessScoresError
-from gdviz.grading.boosting import CrossValidation, require_lightgbm
-from gdviz.grading.exact import Thresholds, graded
-from gdviz.grading.kappa import kappa
-from gdviz.grading.scale import anchors_of, numbers_of, rescaled
-from gdviz.grading.study import Extras, searches_of
-from gdviz.grading.validation import folds_of, has_twin_elsewhere, held_out_qwk
-from gdviz.options import limits
+from gdviz.grading.boosting import require_lightgbm
+from gdviz.grading.exact import Thresholds
+from gdviz.grading.ordinal import SUBMISSIONS, Trained, cross_validate
+from gdviz.grading.study import Study, searches_of
+from gdviz.layouts.searches import OrdinalScene
 from gdviz.options.settings import OrdinalSettings
-from gdviz.report import note
+from gdviz.reuse import Cache, Noted
 from gdviz.scene.scene import Scene
-
-_SUBMISSIONS = ("unoptimized_submission", "optimized_submission")
-_NOTABLE_TWINS = 0.01  # as a share of the rows
-_FEWEST_TWINLESS = 20  # rows, for their QWK to mean anything
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,128 +35,55 @@ class OrdinalResult:
     optimized_submission: pd.DataFrame | None = field(default=None, repr=False)
 
 
-def _id_column(table: Table, name: str | None, *others: Column | None) -> Column | None:
-    if name:
-        if (column := table.column(name)) in others:
-            raise InputError(f"Column {quoted(name)} cannot be the id and also the label or the group.")
-        return column
-    ids = [c for c in table.columns.values() if c not in others and not table.label and c.is_id and c.cells.is_unique]
-    if ids := [column for column in ids if not column.unnamed] or ids:
-        note(f"The id is column {quoted(ids[0].name)}; --id chooses another.")
-    return ids[0] if ids else None
-
-
-def _ids(table: Table, column: Column | None) -> tuple[str, Array]:
-    """A heading and the ids as typed, or else row numbers from 1."""
-    if column is None:
-        return "id", np.arange(1, table.rows + 1)
-    return "id" if column.unnamed else column.name, table.as_typed(column).to_numpy()
-
-
-def _test_ids(test: Table, identity: Column | None, required: bool) -> tuple[str, Array]:
-    """The ids of the test table: in the training table's id column if it has that too, or else in one of its own."""
-    if identity and (required or test.find(identity.name)):
-        return _ids(test, test.column(identity.name))
-    return _ids(test, _id_column(test, None))
-
-
-def _groups(group: Column, used: Array) -> Array:
-    """A number for each row's group. A row with no group is its own."""
-    codes = pd.factorize(group.cells[used])[0]
-    return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
-
-
-def _folds(y: Array, groups: Array | None, settings: OrdinalSettings) -> Array:
-    units = len(y) // 2 if groups is None else groups.max() + 1
-    if units < settings.folds:
-        raise InputError(
-            f"There are too few {'rows' if groups is None else 'groups'} for {settings.folds} folds. Lower --folds."
-        )
-    return folds_of(y, settings.folds, settings.seed, groups)
-
-
-def _twinless(features: Features, folds: Array, predictions: Predictions, seed: int) -> tuple[int, float] | None:
-    """How many rows have no twin, and their held-out QWK, if enough others were trained on through theirs."""
-    twins, y = features.twins(), predictions.y
-    if has_twin_elsewhere(twins, folds).mean() <= _NOTABLE_TWINS:
-        return None
-    alone = np.bincount(twins)[twins] == 1
-    lead = f"{len(y) - twins.max() - 1:,} rows repeat another's features, so a model may have seen a row's twin."
-    if alone.sum() < _FEWEST_TWINLESS or np.ptp(y[alone]) == 0:
-        note(f"{lead} Too few have no twin to be scored apart. If the repeats are copies, drop them.")
-        return None
-    qwk = held_out_qwk(y, predictions.scores, len(predictions.labels), seed, among=alone)
-    note(f"{lead} The {alone.sum():,} rows with no twin score {qwk:.4f} held out; expect that of rows that are new.")
-    return int(alone.sum()), qwk
+def _search(trained: Noted[Trained], files: tuple[Path | None, ...], settings: OrdinalSettings, cache: Cache) -> Study:
+    baselines, extras, _ = trained.get()
+    return Study.of(baselines, settings, extras._replace(files=files), cache)
 
 
 @command(OrdinalSettings)
-def ordinal(settings: OrdinalSettings, data: Any = "diamonds") -> OrdinalResult:
-    """Cross-validate LightGBM as a classifier, as a rounded regression, and with the best thresholds."""
+def ordinal(settings: OrdinalSettings, data: object = "diamonds") -> OrdinalResult:
+    """Cross-validate LightGBM as a classifier, as a rounded regression, and with the best thresholds.
+
+    Parameters
+    ----------
+    data
+        A built-in name, a table's path, a DataFrame or a pair (X, y).
+
+    Returns
+    -------
+    OrdinalResult
+        The scores, the thresholds, the tables, and the `scene` of the search.
+
+    Examples
+    --------
+    >>> result = gdviz.ordinal("iris", order=["setosa", "versicolor", "virginica"], search="exact", out_dir=False)
+    >>> result.held_out_qwk > 0.9
+    True
+    """
     searches_of(settings)
     require_lightgbm()
     table = table_of(data, settings)
     test = None if settings.test is None else table_of(settings.test, settings)
     inputs = [table.path, test.path if test else None]
-    names = ["oof", *(_SUBMISSIONS if test else ())]
+    names = ["oof", *(SUBMISSIONS if test else ())]
     paths = {name: Path(settings.out_dir) / f"{name}.csv" for name in names} if settings.out_dir else {}
     for path in paths.values():
         check_destination(path, inputs)
 
-    label = label_of(table, settings.label, limits.GRADES, "grades")
-    usual_order = table.built_in.order if table.built_in and label.name == table.built_in.label else None
-    grades = grades_of(label, settings.order or usual_order)
-    group = table.column(settings.group) if settings.group else None
-    identity = _id_column(table, settings.id, label, group)
-    used = complete_rows(table, grades.y >= 0, np.ones(table.rows, dtype=bool), [])
-    if test:  # read before training, so that a fault in it is refused at once
-        test = test.aligned_with(table, label)
-        new_heading, new_ids = _test_ids(test, identity, required=bool(settings.id))
-    features, y = features_of(table, [label, identity, group], used, test), grades.y[used]
-    groups = _groups(group, used) if group else None
-    folds = _folds(y, groups, settings)
-
-    models = CrossValidation(
-        features.X, features.categorical, y, len(grades.labels), folds, groups, settings.seed
-    ).run()
-    anchors = anchors_of(grades.labels)
-    predictions = Predictions(
-        table, label.name, grades.labels, y, rescaled(models.scores, anchors), anchors, on_scale=True
-    )
-    try:
-        standards = Standards(predictions)
-    except UselessScoresError:
-        raise InputError(
-            f"The features of {table.name} tell nothing about {quoted(label.name)}, so there are no thresholds to find."
-        ) from None
-    advice, spelled = standards.advice(settings.seed), np.array(predictions.spelled(), dtype=object)
-
-    heading, ids = _ids(table, identity)
-    oof = pd.DataFrame({"fold": folds + 1, "label": spelled[y], "prediction": predictions.scores})
-    oof.insert(0, heading if heading not in oof else "id", ids[used])
-    tables = {"oof": oof if numbers_of(grades.labels) is not None else oof.assign(**{ORDER_COLUMN: y})}
-    scores = None
-    if test and features.test_X is not None:
-        scores = rescaled(models.predict(features.test_X), anchors)
-        standards.note_shift(scores, test.name)
-        for name, thresholds in zip(_SUBMISSIONS, (standards.ground.baseline, advice.thresholds)):
-            tables[name] = pd.DataFrame({new_heading: new_ids, label.name: spelled[graded(scores, thresholds)]})
+    trained = Noted.of(cross_validate, table, test, settings)
+    baselines, extras, tables = trained.value
     written = write_tables({path: tables[name] for name, path in paths.items()}, inputs)
-
-    memo, multiclass = Memo(), kappa(y, models.classes)
-    extras = Extras(scores, multiclass, _twinless(features, folds, predictions, settings.seed))
-    scene = Scene.scripted(
-        lambda now: search_script(standards, memo, now, [*inputs, *paths.values()], extras), settings
-    )
+    scene = OrdinalScene.of(partial(_search, trained, (*inputs, *paths.values())), settings)
     scene.files += written
+    advice = scene.result.advice
     return OrdinalResult(
-        multiclass_qwk=multiclass,
-        rounding_qwk=standards.baseline_qwk,
-        optimized_qwk=standards.best.qwk,
+        multiclass_qwk=extras.multiclass_qwk or 0.0,
+        rounding_qwk=baselines.baseline_qwk,
+        optimized_qwk=baselines.best.qwk,
         held_out_qwk=advice.held_out_qwk,
         no_twin_qwk=extras.twinless[1] if extras.twinless else None,
-        best=standards.best,
-        advised=Thresholds(advice.thresholds, standards.ground.qwk(advice.thresholds), standards.best.labels),
+        best=baselines.best,
+        advised=Thresholds(advice.thresholds, baselines.space.qwk(advice.thresholds), baselines.best.labels),
         scene=scene,
         **tables,
     )

@@ -48,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except click.UsageError as error:
         _fail(f"{error.format_message()} See {error.ctx.command_path if error.ctx else 'gdviz'} --help.", 2)
     except InputError as error:
-        _fail(error, 2)
+        _fail(error.for_command_line, 2)
     except (click.Abort, KeyboardInterrupt):
         _fail("interrupted; no file was left half written.", 130)
     except MemoryError:

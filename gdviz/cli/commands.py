@@ -79,9 +79,7 @@ def _run(name: str, kind: type[Settings], data: str | None, as_json: bool, **fla
         toolkit()  # with no display, say so before the work
     result = _imported(name)(*source, **keywords)
     scene = getattr(result, "scene", result)
-    parts = (
-        [summary.as_json(scene.summary)] if as_json else [scene.script.report(), summary.files_report(scene.summary)]
-    )
+    parts = [summary.as_json(scene.summary)] if as_json else [scene.report, summary.files_report(scene.summary)]
     click.echo("\n\n".join(filter(None, parts)))
     if show:
         line = command_line(["gdviz", name, *source], kind, scene.show())

@@ -43,20 +43,14 @@ def _value_option(names: list[str], setting: Field[Any]) -> click.Option:
 def flags_of(*kinds: type[Settings]) -> list[click.Parameter]:
     """Values stay text: the settings check them, exactly as they do for Python."""
     options: list[click.Parameter] = []
-    for setting in (setting for kind in kinds for setting in _own_first(kind)):
+    for setting in (setting for kind in kinds for setting in kind.keywords()):
         short = ["-o"] if setting.name == "output" else []
         names = [*short, flag_of(setting), setting.name]
         if isinstance(setting.default, bool):
             options.append(click.Option(names, is_flag=True, help=setting.metadata["help"]))
-        elif not setting.metadata.get("python_only"):
+        else:
             options.append(_value_option(names, setting))
     return [*options, click.Option(["--json", "as_json"], is_flag=True, help="Print the summary as one JSON object.")]
-
-
-def _own_first(kind: type[Settings]) -> list[Field[Any]]:
-    """A command's own settings, and then ever more general ones."""
-    order = [name for base in kind.__mro__ for name in getattr(base, "__annotations__", {})]
-    return sorted(fields(kind), key=lambda setting: order.index(setting.name))
 
 
 def keywords_of(flags: Mapping[str, Any], *kinds: type[Settings]) -> dict[str, Any]:

@@ -41,6 +41,8 @@ def _failure(file: Path, error: BaseException) -> Outcome:
         places.append((Path(error.filename or ""), error.lineno, error.text))
     where = next((f", line {line} ({(text or '').strip()})" for path, line, text in places[::-1] if path == file), "")
     message = error.msg if isinstance(error, SyntaxError) else str(error)
+    if isinstance(error, InputError) and not where:  # it is about a flag, not about a line of the file
+        message = error.for_command_line
     cause = message if isinstance(error, InputError) else f"{type(error).__name__}: {message}"
     status = 2 if where or isinstance(error, InputError) else 1
     return Outcome({"error": " ".join(f"{file}{where}: {cause}".splitlines())}, status)
@@ -87,7 +89,7 @@ def render_all(given: Sequence[str], out_dir: str, as_json: bool, changes: dict[
     files = _scene_files(given)
     quiet, show = changes.pop("quiet", False), changes.pop("show", False)
     patterns = changes.pop("output", [] if show else [str(Path(out_dir) / "{name}.gif")])
-    Look().changed(changes)
+    Look().changed({name: value for name, value in changes.items() if name != "panels"})  # each scene knows its own
     alone = len(files) == 1 or show
     orders = [
         Order(f, [p.replace("{name}", f.stem) for p in patterns], changes, quiet or not alone, show) for f in files

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class BuiltIn:
     name: str
     frame: Callable[[], pd.DataFrame]

@@ -4,45 +4,58 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.data.choosing import best_pair, fault_as_label, label_of, stratified, usable_features
 from gdviz.data.columns import Column, Labels
+from gdviz.data.inputs import current_table
+from gdviz.data.naming import caption, column_caption
 from gdviz.data.table import Table, table_of
 from gdviz.errors import InputError, listing, quoted, suggestion
 from gdviz.options import limits
-from gdviz.options.settings import Classified
+from gdviz.options.settings import Classified, Tabled
 from gdviz.report import note
+from gdviz.reuse import Cache
+from gdviz.wording.words import Words
 
 SAMPLE_ROWS = 20_000
+Names = tuple[str, ...] | None
 
 
-class Rows(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Examples, as arrays."""
+
     X: Array
     y: Array  # positions among the classes
     label: Column  # of the table that they came from
     sources: Array  # their positions in that table
 
+    def __len__(self) -> int:
+        return len(self.y)
+
     def take(self, rows: Array) -> "Rows":
-        return self._replace(X=self.X[rows], y=self.y[rows], sources=self.sources[rows])
+        return replace(self, X=self.X[rows], y=self.y[rows], sources=self.sources[rows])
 
     def place(self, row: int) -> str:
         """Where a row stands in its table, for a message."""
         return self.label.place(int(self.sources[row]))
 
-    def sample(self) -> Array:
+    @cached_property
+    def sample(self) -> "Rows":
         """The rows that are drawn: all of them, or a fixed, stratified sample of a large table."""
-        return np.arange(len(self.y)) if len(self.y) <= SAMPLE_ROWS else stratified(self.y, SAMPLE_ROWS)
+        return self if len(self) <= SAMPLE_ROWS else self.take(stratified(self.y, SAMPLE_ROWS))
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """What a model learns from: the chosen columns of a table, split into training and held-out rows."""
+
     table: Table
     label: str
-    classes: dict[Any, str | None]  # each class and feature, with the user's caption for it
+    classes: dict[object, str | None]  # each class and feature, with the user's caption for it
     features: dict[str, str | None]
     train: Rows
     test: Rows | None = None
@@ -51,24 +64,18 @@ class Dataset:
 
     def sampled(self, count: int) -> "Dataset":
         """With a stratified sample of `count` rows to train on."""
-        rows = stratified(self.train.y, count)
-        return replace(self, train=self.train.take(rows), sampled_from=self.rows)
+        return replace(self, train=self.train.take(stratified(self.train.y, count)), sampled_from=len(self.train))
 
-    @property
-    def rows(self) -> int:
-        return len(self.train.y)
+    def class_names(self, say: Words) -> list[str]:
+        return [given or caption(self.table, name, say) for name, given in self.classes.items()]
 
-    @cached_property
-    def sample(self) -> Array:
-        return self.train.sample()
+    def feature_names(self, say: Words) -> list[str]:
+        return [given or column_caption(self.table, name, say) for name, given in self.features.items()]
 
-    @cached_property
-    def drawn(self) -> Rows:
-        return self.train.take(self.sample)
-
-    @cached_property
-    def drawn_test(self) -> Rows | None:
-        return self.test.take(self.test.sample()) if self.test else None
+    def summary(self) -> dict[str, object]:
+        about = {"rows": len(self.train), "label": self.label, "classes": [*self.classes], "features": [*self.features]}
+        about |= {"sampled_from": self.sampled_from} if self.sampled_from else {}
+        return about | ({"test_rows": len(self.test)} if self.test else {})
 
 
 def _captioned(items: tuple[str, ...], exists: Callable[[str], bool]) -> list[tuple[str, str | None]]:
@@ -81,7 +88,7 @@ def _captioned(items: tuple[str, ...], exists: Callable[[str], bool]) -> list[tu
     return pairs
 
 
-def _classes(label: Column, wanted: tuple[str, ...] | None) -> dict[Any, str | None]:
+def _classes(label: Column, wanted: Names) -> dict[object, str | None]:
     if wanted is None:
         if fault := fault_as_label(label, limits.CLASSES, "classes"):
             raise InputError(f"{fault} Choose another column with --label.")
@@ -94,18 +101,18 @@ def _classes(label: Column, wanted: tuple[str, ...] | None) -> dict[Any, str | N
     limits.within(len(wanted), limits.CLASSES, "classes")
     known = label.labels
     classes = {}
-    for name, caption in _captioned(wanted, lambda name: known.position(name) is not None):
+    for name, given in _captioned(wanted, lambda name: known.position(name) is not None):
         if (at := known.position(name)) is None:
             raise InputError(
                 f"Column {quoted(label.name)} has no class {quoted(name)}. {suggestion(name, known.names)}"
             )
-        classes[known.names[at]] = caption
+        classes[known.names[at]] = given
     if len(classes) < 2:
         raise InputError(f"--classes names only one class. Keep two or more of {listing(known.names)}.")
     return classes
 
 
-def _features(table: Table, label: Column, y: Array, wanted: tuple[str, ...] | None) -> dict[str, str | None]:
+def _features(table: Table, label: Column, y: Array, wanted: Names) -> dict[str, str | None]:
     if wanted is None or (wanted == ("all",) and "all" not in table.columns):
         rows = np.flatnonzero(y >= 0)
         columns = usable = usable_features(table, label, rows)
@@ -117,7 +124,7 @@ def _features(table: Table, label: Column, y: Array, wanted: tuple[str, ...] | N
             note(f"Learning from {names}{why}; --features chooses others.")
         return dict.fromkeys(column.name for column in columns)
     pairs = _captioned(wanted, lambda name: table.find(name) is not None)
-    features = {table.column(name).name: caption for name, caption in pairs}
+    features = {table.column(name).name: given for name, given in pairs}
     if label.name in features:
         raise InputError(f"{quoted(label.name)} is the label, so it cannot be a feature. Take it out of --features.")
     if len(features) < len(pairs):
@@ -147,23 +154,19 @@ def _rows(table: Table, label: Column, y: Array, features: list[str]) -> Rows:
     return Rows(X, y[whole], label, np.flatnonzero(whole).astype(np.int32))
 
 
-def _with_test(dataset: Dataset, settings: Classified) -> Dataset:
-    test, built_in = settings.test, dataset.table.built_in
-    if test is None and built_in and built_in.held_out:
-        test = built_in.held_out()
-    if test is None:
-        return dataset
-    if isinstance(test, float):
-        held = stratified(dataset.train.y, round(test * dataset.rows), settings.seed, spare=1)
-        if not len(held):
-            raise InputError("There are too few rows to hold any out. Leave out --test.")
-        kept = np.delete(np.arange(dataset.rows), held)
-        return replace(dataset, train=dataset.train.take(kept), test=dataset.train.take(held))
-    table = table_of(test, settings)
+def _split(dataset: Dataset, share: float, seed: int) -> Dataset:
+    train = dataset.train
+    held = stratified(train.y, round(share * len(train)), seed, spare=1)
+    if not len(held):
+        raise InputError("There are too few rows to hold any out. Leave out --test.")
+    return replace(dataset, train=train.take(np.delete(np.arange(len(train)), held)), test=train.take(held))
+
+
+def _tested_on(dataset: Dataset, table: Table, drops_other_classes: bool) -> Dataset:
     label = table.column(table.label or dataset.label)
     known = label.labels
     y = known.positions_in(Labels(list(dataset.classes), known.codes))
-    if settings.classes is None and (new := (y < 0) & (known.codes >= 0)).any():
+    if not drops_other_classes and (new := (y < 0) & (known.codes >= 0)).any():
         row = int(new.argmax())
         raise InputError(
             f"{label.place(row)} has the class {quoted(label.cells.iloc[row])}, which training never sees."
@@ -173,12 +176,12 @@ def _with_test(dataset: Dataset, settings: Classified) -> Dataset:
     return replace(dataset, test=rows, inputs=(*dataset.inputs, table.path))
 
 
-def dataset_of(table: Table, settings: Classified) -> Dataset:
-    label = label_of(table, settings.label, limits.CLASSES)
-    classes = _classes(label, settings.classes)
+def _whole(table: Table, label_name: str | None, wanted: Names, feature_names: Names) -> Dataset:
+    label = label_of(table, label_name, limits.CLASSES)
+    classes = _classes(label, wanted)
     label.note_merged_spellings()
     y = label.labels.positions_in(Labels(list(classes), label.labels.codes))
-    features = _features(table, label, y, settings.features)
+    features = _features(table, label, y, feature_names)
     train = _rows(table, label, y, list(features))
     present = np.bincount(train.y, minlength=len(classes)) > 0
     if present.sum() < 2:
@@ -186,10 +189,22 @@ def dataset_of(table: Table, settings: Classified) -> Dataset:
             f"Only one class is left once rows with gaps are dropped from {table.name}. Try other --features."
         )
     if not present.all():
-        classes = {name: caption for (name, caption), kept in zip(classes.items(), present) if kept}
-        train = train._replace(y=(np.cumsum(present) - 1)[train.y])
+        classes = {name: given for (name, given), kept in zip(classes.items(), present) if kept}
+        train = replace(train, y=(np.cumsum(present) - 1)[train.y])
     if len(train.y) >= 20 * len(classes):
         for name, count in zip(classes, np.bincount(train.y)):
             if count == 1:
                 note(f"The class {quoted(name)} has a single row. If that is a slip, mend it or use --classes.")
-    return _with_test(Dataset(table, label.name, classes, features, train, None, (table.path,)), settings)
+    dataset = Dataset(table, label.name, classes, features, train, None, (table.path,))
+    if table.built_in and table.built_in.held_out:
+        return _tested_on(dataset, table_of(table.built_in.held_out(), Tabled()), drops_other_classes=True)
+    return dataset
+
+
+def dataset_of(table: Table, settings: Classified, cache: Cache) -> Dataset:
+    dataset = cache.call(_whole, table, settings.label, settings.classes, settings.features)
+    if settings.test is None:
+        return dataset
+    if isinstance(settings.test, float):
+        return cache.call(_split, dataset, settings.test, settings.seed)
+    return cache.call(_tested_on, dataset, current_table(settings.test, settings, cache), settings.classes is not None)

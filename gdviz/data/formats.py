@@ -6,6 +6,7 @@ import lzma
 import zipfile
 import zlib
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from gdviz.data.source import Reading, Source, damaged, source_of
@@ -39,7 +40,7 @@ def _read_workbook(source: Source, column_names: str | None) -> Reading:
         for row in progress(sheet.iter_rows(), f"reading {source.name}", sheet.total_height + 1, "rows")
     )
     content = text.getvalue().encode()
-    return read_text(replace(source, open=lambda: io.BytesIO(content)), "utf-8", column_names, ",")
+    return read_text(replace(source, open=partial(io.BytesIO, content)), "utf-8", column_names, ",")
 
 
 def _read_parquet(source: Source) -> Reading:

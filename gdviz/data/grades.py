@@ -12,10 +12,9 @@ from gdviz.data.cells import is_gap, number_in
 from gdviz.data.choosing import fault_as_label, is_continuous
 from gdviz.data.columns import Column, Labels, plain
 from gdviz.data.scores import Choice
-from gdviz.data.table import Table, table_of
+from gdviz.data.table import Table
 from gdviz.errors import InputError, listing, quoted
 from gdviz.options import limits
-from gdviz.options.settings import Tabled
 from gdviz.report import note
 from gdviz.shell import command_text
 
@@ -127,10 +126,10 @@ def grades_of(
     return Grades(column, labels, y)
 
 
-def predictions_table(data: Any, settings: Tabled) -> tuple[Table, tuple[str, ...] | None]:
-    """The DATA of `thresholds` as a table; and, if it is a pair with a matrix of probabilities, their columns."""
+def predictions_data(data: object) -> tuple[object, tuple[str, ...] | None]:
+    """The DATA of `thresholds` as `table_of` takes it, and the columns of a pair's probabilities if it has any."""
     if not (isinstance(data, tuple | list) and len(data) == 2):
-        return table_of(DIAMOND_SCORES if is_built_in(data, ["diamonds"]) else data, settings), None
+        return DIAMOND_SCORES if is_built_in(data, ["diamonds"]) else data, None
     truth, scores = data
     if not isinstance(truth, pd.Categorical):
         truth = truth.array if isinstance(truth, pd.Series) else np.ravel(truth)
@@ -141,7 +140,7 @@ def predictions_table(data: Any, settings: Tabled) -> tuple[Table, tuple[str, ..
         columns = {"prediction": scores.array if isinstance(scores, pd.Series) else np.ravel(scores)}
     if len(truth) != (rows := len(next(iter(columns.values())))):
         raise InputError(f"y_true has {len(truth):,} grades and y_pred {rows:,} scores. Give one of each a row.")
-    return table_of({"label": truth} | columns, settings), tuple(columns) if len(columns) > 1 else None
+    return {"label": truth} | columns, tuple(columns) if len(columns) > 1 else None
 
 
 def _stored_order(table: Table, truth: Column) -> tuple[tuple[str, ...], Array] | None:

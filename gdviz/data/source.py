@@ -10,6 +10,7 @@ import zipfile
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, Literal
 
@@ -107,12 +108,12 @@ def source_of(path: Path | None, name: str) -> Source:
     if path is None and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("DATA is - but nothing is piped in. Pipe a table to gdviz, or name a file.")
     # Standard input stays open, so that the file behind it can still be told from an output.
-    source = Source(name, lambda: path.open("rb") if path else nullcontext(sys.stdin.buffer))  # type: ignore[arg-type, return-value]
+    source = Source(name, partial(path.open, "rb") if path else partial(nullcontext, sys.stdin.buffer))  # type: ignore[arg-type]
     if path and path.is_file():
         source.check_size(path.stat().st_size)
         return _unpacked(source)
     content = source.read()  # a pipe can be read only once
-    return _unpacked(Source(name, lambda: io.BytesIO(content)))
+    return _unpacked(Source(name, partial(io.BytesIO, content)))
 
 
 def _unpacked(source: Source, depth: int = 0) -> Source:
@@ -136,9 +137,9 @@ def _unpacked(source: Source, depth: int = 0) -> Source:
 class _Nested(io.BufferedReader):
     """A stream inside another; closing it closes both."""
 
-    def __init__(self, outer: IO[bytes], enter: Callable[[IO[bytes]], Any]) -> None:
-        self._outer = outer
-        super().__init__(enter(outer))
+    def __init__(self, outer: Source, enter: Callable[[IO[bytes]], Any]) -> None:
+        self._outer = outer.open()
+        super().__init__(enter(self._outer))
 
     def close(self) -> None:
         super().close()
@@ -146,7 +147,11 @@ class _Nested(io.BufferedReader):
 
 
 def _through(source: Source, enter: Callable[[IO[bytes]], Any]) -> Source:
-    return Source(source.name, lambda: _Nested(source.open(), enter))
+    return Source(source.name, partial(_Nested, source, enter))
+
+
+def _member(name: str, archive: IO[bytes]) -> IO[bytes]:
+    return zipfile.ZipFile(archive).open(name)
 
 
 def _from_zip(source: Source) -> Source:
@@ -167,4 +172,4 @@ def _from_zip(source: Source) -> Source:
             archive.open(tables[0]).close()
         except RuntimeError as error:  # how zipfile reports a password, or a compression that it lacks
             raise damaged(source.name, error) from None
-    return _through(source, lambda stream: zipfile.ZipFile(stream).open(tables[0]))
+    return _through(source, partial(_member, tables[0]))

@@ -170,7 +170,26 @@ def table_of(data: Any, settings: Tabled) -> Table:
 
 
 def load(data: Any, encoding: str | None = None, column_names: str | bool | None = None) -> pd.DataFrame:
-    """Any DATA as a DataFrame: numbers as numbers however they were typed, and ids and names as text."""
+    """Any DATA as a DataFrame: numbers as numbers however they were typed, and ids and names as text.
+
+    Parameters
+    ----------
+    data
+        A built-in name, a table's path, a DataFrame of any library or a pair (X, y).
+    encoding
+        The table's text encoding, if it is guessed wrong.
+    column_names
+        Whether the first row names the columns, where that cannot be known.
+
+    Returns
+    -------
+    pandas.DataFrame
+
+    Examples
+    --------
+    >>> gdviz.load("iris").shape
+    (150, 5)
+    """
     table = table_of(data, Tabled().changed({"encoding": encoding, "column_names": column_names}))
     columns = {}
     for name, column in table.columns.items():

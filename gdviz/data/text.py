@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from typing import Any, TextIO
 
@@ -181,4 +182,4 @@ def read_text(source: Source, encoding: str | None, column_names: str | None, se
     except UnicodeError:
         raise InputError(f"{source.name} is not {codec} text. Name its encoding with --encoding.") from None
     decimal = layout.decimal or {";": ",", ",": None}.get(layout.separator)
-    return Reading(frame, lambda: _parse(source, codec, layout, frozenset()), decimal, bool(layout.header))
+    return Reading(frame, partial(_parse, source, codec, layout, frozenset()), decimal, bool(layout.header))

@@ -1,11 +1,10 @@
 """The pen for moving things: it calls the renderer directly, with no artist in between."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.markers import MarkerStyle
@@ -95,13 +94,6 @@ class Brush:
             y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
             renderer.draw_text(context, x, y, drawn, font, 0)
         context.restore()
-
-    def artists(self, artists: Iterable[Artist]) -> None:
-        """Stock artists, which are visible only here so that the backdrop does not hold them."""
-        for artist in artists:
-            artist.set_visible(True)
-            artist.draw(self.renderer)
-            artist.set_visible(False)
 
     def layer(self, paint: Callable[..., None], *state: Hashable) -> None:
         """`paint(brush, *state)`, painted again only when `state` has changed since the last frame."""

@@ -23,7 +23,7 @@ from gdviz.wording.words import Words
 
 Painter = Callable[[Brush, int], None]  # paints the moving parts of frame k
 # Gets "press", "move" or "release", a place and a frame. True asks for a repaint; a dict changes settings.
-Pointer = Callable[[str, float, float, int], bool | dict[str, Any]]
+Pointer = Callable[[str, float, float, int], bool | dict[str, object]]
 LINE = 22  # from one line of small text to the next
 
 
@@ -55,7 +55,11 @@ class Page:
         self._to_figure = Affine2D().scale(1 / self.box.width, -1 / self.box.height).translate(0, 1)
         self.transform = self._to_figure + self.figure.transFigure
         self.painters: list[Painter] = []
+        self.content = self.box  # the room for panels, once the header has taken its own
+        self.shown: set[str] = set()  # what the chosen Slots say that they show
         self.pointers: list[Pointer] = []
+        self.hint = ""  # what the pointer can do, for the window
+        self.dragged: dict[int, Any] = {}  # what the pointer holds, by the plot that it is in
         self.missing: set[str] = set()  # the letters of its texts that no font has
         self.small = Style(15, theme.secondary, fonts=theme.fonts)
         self.body = self.small._replace(size=15 if self.compact else 16)
@@ -70,8 +74,8 @@ class Page:
         """Add something fixed that lies above the moving things added so far."""
         self.animate(lambda brush, k: brush.layer(paint))
 
-    def axes(self, box: Box) -> Axes:
-        return self.figure.add_axes(self.position(box))
+    def axes(self, box: Box, kind: type[Axes] = Axes) -> Any:
+        return self.figure.add_axes(self.position(box), axes_class=kind)
 
     def position(self, box: Box) -> tuple[float, float, float, float]:
         left, bottom = self._to_figure.transform((box.left, box.bottom))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
+from gdviz.arrays import padded_range
 from gdviz.draw.box import Box
 from gdviz.draw.page import LINE, Page
 from gdviz.wording.numbers import brief, tick_labels
@@ -26,9 +27,7 @@ class Scale(NamedTuple):
 
     @classmethod
     def around(cls, values: Any, margin: float = 0.06) -> "Scale":
-        low, high = float(np.min(values)), float(np.max(values))
-        pad = margin * (high - low) or 0.1 * abs(low) or 1.0
-        return cls(low - pad, high + pad)
+        return cls(*padded_range(values, margin))
 
     def share(self, values: Any) -> Any:
         """0 at the low end and 1 at the high end."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from threading import RLock
 from typing import Any
 
 import matplotlib as mpl
@@ -11,6 +12,7 @@ from cycler import cycler
 from gdviz.draw.fonts import families
 from gdviz.draw.theme import Theme
 
+DRAWING = RLock()  # matplotlib's settings and fonts belong to the whole process, so threads take turns
 _NOT_STYLE = ("backend", "interactive", "toolbar", "keymap.", "webagg.", "animation.", "svg.hashsalt", "timezone")
 
 
@@ -48,13 +50,14 @@ def _settings(theme: Theme) -> dict[str, Any]:
 @contextmanager
 def styled(theme: Theme) -> Iterator[None]:
     """Like `rc_context`, which is too slow to enter for every frame. `_get` and `_set` are documented API."""
-    params: Any = mpl.rcParams
-    wanted = _settings(theme)
-    theirs = {key: own for key, value in wanted.items() if (own := params._get(key)) is not value}
-    try:
-        for key in theirs:
-            params._set(key, wanted[key])
-        yield
-    finally:
-        for key, value in theirs.items():
-            params._set(key, value)
+    with DRAWING:
+        params: Any = mpl.rcParams
+        wanted = _settings(theme)
+        theirs = {key: own for key, value in wanted.items() if (own := params._get(key)) is not value}
+        try:
+            for key in theirs:
+                params._set(key, wanted[key])
+            yield
+        finally:
+            for key, value in theirs.items():
+                params._set(key, value)

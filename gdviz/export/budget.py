@@ -1,6 +1,7 @@
 """What to give up, in order, to bring a file under a size: colours, then frames, then pixels."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -43,12 +44,15 @@ class Cut:
         return None if cut == self else cut
 
     def sacrifices(self, frames: int, width: int, final_width: int) -> list[str]:
-        given_up = ["colours"] * bool(self.coarseness)
-        given_up += [f"frames ({frames:,} to {self.frames:,})"] * (self.frames < frames)
-        return given_up + [f"pixels ({width:,} to {final_width:,} wide)"] * (final_width < width)
+        given_up = {
+            "colours": self.coarseness > 0,
+            f"frames ({frames:,} to {self.frames:,})": self.frames < frames,
+            f"pixels ({width:,} to {final_width:,} wide)": final_width < width,
+        }
+        return [what for what, is_given_up in given_up.items() if is_given_up]
 
 
-def thinned(holds: list[int], count: int) -> list[tuple[int, int]]:
+def thinned(holds: Sequence[int], count: int) -> list[tuple[int, int]]:
     """`count` (frame, hold) pairs with the first frame, the last frame and the running time of `holds`."""
     kept = evenly(len(holds), count)
     return list(zip(kept.tolist(), np.add.reduceat(holds, kept).tolist()))

@@ -1,8 +1,7 @@
-"""Anyone's ArtistAnimation, checked and made into a Reel."""
+"""Anyone's ArtistAnimation, checked and ready to be saved."""
 
 import math
-from collections.abc import Callable, Collection
-from typing import Any
+from collections.abc import Collection
 
 from matplotlib.animation import Animation, ArtistAnimation
 from matplotlib.artist import Artist
@@ -11,12 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
 from gdviz.errors import InputError, quoted
-from gdviz.export.job import Reel
 from gdviz.options import checks
 from gdviz.options.settings import checked
 from gdviz.scene.film import Film
-
-_DPI = checks.between(10, 10_000)  # below this, fonts cannot be drawn at all
+from gdviz.scene.internals import mark_as_used, parts_of
 
 
 def _check_artist(item: object, number: int, drawn: set[Artist], figure: Figure) -> None:
@@ -51,30 +48,25 @@ def _check_frames(frames: object, figure: Figure) -> None:
             _check_artist(item, number, drawn, figure)
 
 
-def films_at(animation: ArtistAnimation, dpi: float) -> Callable[[float], Film]:
-    """A Reel's `film`, at `dpi` for its full width."""
-    full = checked("dpi", _DPI, dpi)
-    return lambda scale: Film(animation, full * scale)
-
-
-def repeats(animation: ArtistAnimation) -> bool:
-    return bool(animation._repeat)  # type: ignore[attr-defined]
-
-
-def reel_of(animation: Any, dpi: float | None, needs_interval: bool) -> Reel:
+class ForeignAnimation:
     """Refuses, with the way out, an animation that matplotlib would save blank or fail on."""
-    if isinstance(animation, Animation):
-        animation._draw_was_started = True  # type: ignore[attr-defined]  # it was not forgotten, even if it is refused
-    if not isinstance(animation, ArtistAnimation):
-        raise InputError(
-            f"gdviz.save takes an ArtistAnimation, not a {type(animation).__name__}."
-            " Collect each frame's artists in a list and pass the lists to ArtistAnimation."
-        )
-    source: Any = animation
-    _check_frames(source._framedata, source._fig)
-    if needs_interval and not 0 < source._interval < math.inf:
-        raise InputError(
-            f"An interval of {quoted(source._interval)} gives no frame rate. Make it above 0 ms, or pass fps=."
-        )
-    delay = checked("repeat_delay", checks.not_negative, source._repeat_delay)
-    return Reel(films_at(animation, source._fig.dpi if dpi is None else dpi), repeat_delay=delay / 1000)
+
+    def __init__(self, animation: object, needs_interval: bool) -> None:
+        if isinstance(animation, Animation):
+            mark_as_used(animation)  # it was not forgotten, even if it is refused
+        if not isinstance(animation, ArtistAnimation):
+            raise InputError(
+                f"gdviz.save takes an ArtistAnimation, not a {type(animation).__name__}."
+                " Collect each frame's artists in a list and pass the lists to ArtistAnimation."
+            )
+        self._figure, self._frames, interval, self.repeat, delay = parts_of(animation)
+        _check_frames(self._frames, self._figure)
+        if needs_interval and not 0 < interval < math.inf:
+            raise InputError(
+                f"An interval of {quoted(interval)} gives no frame rate. Make it above 0 ms, or pass fps=."
+            )
+        self._fps = 1000 / interval if needs_interval else math.nan
+        self.repeat_delay = checked("repeat_delay", checks.not_negative, delay) / 1000
+
+    def film(self, scale: float, dpi: float | None) -> Film:
+        return Film(self._figure, self._frames, self._fps, (dpi or self._figure.dpi) * scale)

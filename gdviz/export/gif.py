@@ -9,9 +9,10 @@ from pathlib import Path
 
 from PIL import ImageFile
 
-from gdviz.export.job import Job
 from gdviz.export.palette import Palette
 from gdviz.export.patches import Patch, PatchWriter
+from gdviz.export.writer import Encoding
+from gdviz.scene.frames import Frames
 
 _LONGEST_DELAY = 65_535
 _LEAVE_IN_PLACE, _TRANSPARENT, _HAS_TABLE = 1 << 2, 1, 0x80
@@ -27,18 +28,18 @@ def _table(palette: Palette) -> tuple[int, bytes]:
 
 
 class GifWriter(PatchWriter):
-    def __init__(self, path: Path, job: Job) -> None:
-        super().__init__(path, job)
+    def __init__(self, path: Path, frames: Frames, encoding: Encoding) -> None:
+        super().__init__(path, frames, encoding)
         self._global_palette = self.palette
         flags, table = _table(self.palette)
-        self.file.write(b"GIF89a" + struct.pack("<HHBBB", *job.film.size, flags | 0x70, 1, 0) + table)
-        if job.loop != 1:  # the count is of repeats, and one play has no loop block at all
-            self.file.write(b"!\xff\x0bNETSCAPE2.0" + struct.pack("<BBHB", 3, 1, max(0, job.loop - 1), 0))
+        self.file.write(b"GIF89a" + struct.pack("<HHBBB", *frames.size, flags | 0x70, 1, 0) + table)
+        if encoding.loop != 1:  # the count is of repeats, and one play has no loop block at all
+            self.file.write(b"!\xff\x0bNETSCAPE2.0" + struct.pack("<BBHB", 3, 1, max(0, encoding.loop - 1), 0))
 
     def encode(self, patch: Patch, start: float, end: float) -> bytes:
         # Delays are whole hundredths; rounding the running time, not each delay, keeps the total right.
         delay = min(round(100 * end) - round(100 * start), _LONGEST_DELAY)
-        left, top, image = patch.placed(self.job.film.size[0])
+        left, top, image = patch.placed(self.frames.size[0])
         flags, table = (0, b"") if patch.palette is self._global_palette else _table(patch.palette)
         bits = _bits(patch.palette)
         control = _LEAVE_IN_PLACE | _TRANSPARENT if start > 0 else _LEAVE_IN_PLACE

@@ -3,7 +3,6 @@
 from base64 import b64encode
 from html import escape
 
-from gdviz.export.job import Reel
 from gdviz.export.mp4 import Mp4Writer
 
 _PAGE = """<!DOCTYPE html>
@@ -20,12 +19,12 @@ _PAGE = """<!DOCTYPE html>
 """
 
 
-def video_element(mp4: bytes, reel: Reel, width: int, loop: int, still: bytes = b"") -> str:
+def video_element(mp4: bytes, alt: str, width: int, loop: int, still: bytes = b"") -> str:
     """`still` is a PNG for viewers that strip the video and keep what is inside it."""
     repeat = " loop" if loop == 0 else ""
     if loop > 1:
         repeat = f' onended="if ((this.plays = (this.plays || 0) + 1) &lt; {loop}) this.play()"'
-    alt = escape(reel.alt())
+    alt = escape(alt)
     fallback = f'<img alt="{alt}" src="data:image/png;base64,{b64encode(still).decode()}">' if still else alt
     return (
         f'<video controls autoplay muted playsinline{repeat} width="{width}" style="max-width:100%;height:auto"'
@@ -36,8 +35,8 @@ def video_element(mp4: bytes, reel: Reel, width: int, loop: int, still: bytes = 
 class HtmlWriter(Mp4Writer):
     def finish(self) -> None:
         super().finish()
-        reel, film = self.job.reel, self.job.film
-        video = video_element(self.path.read_bytes(), reel, film.size[0], self.job.loop)
-        page = film.pixels(0)[0, 0, :3].tobytes().hex()
-        text = _PAGE.format(lang=reel.lang, title=escape(reel.title), page=page, video=video)
+        about = self.encoding
+        video = video_element(self.path.read_bytes(), about.alt, self.frames.size[0], about.loop)
+        page = self.frames.pixels(0)[0, 0, :3].tobytes().hex()
+        text = _PAGE.format(lang=about.lang, title=escape(about.title), page=page, video=video)
         self.path.write_bytes(text.encode())

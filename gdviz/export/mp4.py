@@ -12,7 +12,8 @@ from typing import Any
 
 from gdviz.draw.layer import Pixels
 from gdviz.errors import ExportError, quoted
-from gdviz.export.job import Job, Writer
+from gdviz.export.writer import Encoding, Writer
+from gdviz.scene.frames import Frames
 
 _CRF = (23, 30, 37)  # by coarseness
 _BROWSER_COLOURS = (
@@ -42,24 +43,24 @@ def _widen(pipe: Any) -> None:
 class Mp4Writer(Writer):
     """Starts ffmpeg itself, because imageio's writer never looks at how it exited."""
 
-    def __init__(self, path: Path, job: Job) -> None:
+    def __init__(self, path: Path, frames: Frames, encoding: Encoding) -> None:
         from imageio_ffmpeg import get_ffmpeg_exe
 
-        super().__init__(path, job)
-        width, height = job.film.size
+        super().__init__(path, frames, encoding)
+        width, height = frames.size
         filters = _BROWSER_COLOURS
         if width % 2 or height % 2:  # H.264 needs even sides; padding keeps the picture sharp
-            page = job.film.pixels(0)[-1, -1, :3].tobytes().hex()
+            page = frames.pixels(0)[-1, -1, :3].tobytes().hex()
             filters = f"pad={width + width % 2}:{height + height % 2}:color=0x{page},{filters}"
         # Where every picture is held for several ticks, ffmpeg repeats it more cheaply than the pipe can.
-        self._repeats = math.gcd(*job.film.holds)
-        rate = Fraction(job.fps).limit_denominator(1001)
+        self._repeats = math.gcd(*frames.holds)
+        rate = Fraction(encoding.fps).limit_denominator(1001)
         filters += f",fps={rate}"
-        if extra := round(job.pause * job.fps):
+        if extra := round(encoding.pause * encoding.fps):
             filters += f",tpad=stop_mode=clone:stop={extra}"
-            self.frames += extra
+            self.count += extra
         source = ["-f", "rawvideo", "-pix_fmt", "rgb0", "-s", f"{width}x{height}", "-r", str(rate / self._repeats)]
-        target = ["-vf", filters, *x264_settings(job.coarseness), "-f", "mp4", str(path.absolute())]
+        target = ["-vf", filters, *x264_settings(encoding.coarseness), "-f", "mp4", str(path.absolute())]
         self._complaints = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         try:
             self._ffmpeg: Any = subprocess.Popen(
@@ -80,7 +81,7 @@ class Mp4Writer(Writer):
                 self._ffmpeg.stdin.write(pixels.data)
         except OSError:
             raise self._failure() from None
-        self.frames += hold
+        self.count += hold
 
     def finish(self) -> None:
         self._ffmpeg.communicate()

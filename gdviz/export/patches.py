@@ -10,8 +10,9 @@ import numpy as np
 from PIL import Image
 
 from gdviz.draw.layer import Pixels
-from gdviz.export.job import Job, Writer
 from gdviz.export.palette import Packed, Palette, channels, packed
+from gdviz.export.writer import Encoding, Writer
+from gdviz.scene.frames import Frames
 
 _DECIBELS = (44.5, 39.0, 33.0)  # by coarseness
 _SAMPLED = (0, 0.01, 0.04, 0.15, 0.4, 0.7, 1)  # most change comes early
@@ -42,15 +43,14 @@ class PatchWriter(Writer):
     threads = 1
     fastest_fps = 50  # browsers play shorter delays as a tenth of a second
 
-    def __init__(self, path: Path, job: Job) -> None:
-        super().__init__(path, job)
-        film = job.film
-        samples = sorted({round(share * (len(film.holds) - 1)) for share in _SAMPLED})
-        self.palette = Palette(map(film.pixels, samples), job.reel.colours, _DECIBELS[job.coarseness])
+    def __init__(self, path: Path, frames: Frames, encoding: Encoding) -> None:
+        super().__init__(path, frames, encoding)
+        samples = sorted({round(share * (len(frames.holds) - 1)) for share in _SAMPLED})
+        self.palette = Palette(map(frames.pixels, samples), encoding.colours, _DECIBELS[encoding.coarseness])
         self.file = self.enter_context(path.open("wb"))
         self._pool = self.enter_context(ThreadPoolExecutor(self.threads))
         self._encoding: deque[Future[bytes]] = deque()
-        self._drawn = np.zeros(film.size[0] * film.size[1], np.uint32)  # no opaque pixel equals this
+        self._drawn = np.zeros(frames.size[0] * frames.size[1], np.uint32)  # no opaque pixel equals this
         self._shown = np.full_like(self._drawn, self.palette.colours[0])
         self._waiting: Patch | None = None
         self._since = self._now = self._unchecked = 0
@@ -67,13 +67,13 @@ class PatchWriter(Writer):
         self._now += hold
 
     def finish(self) -> None:
-        self._flush(0, self.job.pause)
+        self._flush(0, self.encoding.pause)
 
     def _flush(self, in_flight: int, pause: float = 0.0) -> None:
         if self._waiting:
-            span = self._since / self.job.fps, self._now / self.job.fps + pause
+            span = self._since / self.encoding.fps, self._now / self.encoding.fps + pause
             self._encoding.append(self._pool.submit(self.encode, self._waiting, *span))
-            self.frames += 1
+            self.count += 1
         self._since = self._now
         while len(self._encoding) > in_flight:
             if encoded := self._encoding.popleft().result():
@@ -93,7 +93,7 @@ class PatchWriter(Writer):
         flat = packed(pixels)
         changed = np.flatnonzero(flat != self._drawn)
         if self._outgrown(flat, len(changed)):
-            self.palette = Palette([pixels], self.job.reel.colours, _DECIBELS[self.job.coarseness])
+            self.palette = Palette([pixels], self.encoding.colours, _DECIBELS[self.encoding.coarseness])
             # Still areas keep their colours, so that they do not flicker, unless they are badly off.
             off = ((channels(flat) - channels(self._shown)) ** 2).mean(axis=1) > 20 * self.palette.error
             off[changed] = True

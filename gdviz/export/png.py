@@ -2,8 +2,8 @@
 
 from PIL import Image
 
-from gdviz.export.job import Writer
 from gdviz.export.palette import Palette, packed
+from gdviz.export.writer import Writer
 
 _DECIBELS = {1: 45.0, 2: 36.0}  # by coarseness; at 0 every pixel is exact
 
@@ -12,12 +12,12 @@ class PngWriter(Writer):
     animated = False
 
     def finish(self) -> None:
-        pixels = self.job.film.pixels(-1)
-        if self.job.coarseness:
-            palette = Palette([pixels], self.job.reel.colours, _DECIBELS[self.job.coarseness])
+        pixels = self.frames.pixels(-1)
+        if self.encoding.coarseness:
+            palette = Palette([pixels], self.encoding.colours, _DECIBELS[self.encoding.coarseness])
             image = Image.fromarray(palette.index(packed(pixels) & 0xFFFFFF).reshape(pixels.shape[:2]))
             image.putpalette(palette.rgb)
         else:
             image = Image.fromarray(pixels).convert("RGB")
         image.save(self.path, "PNG")
-        self.frames = 1
+        self.count = 1

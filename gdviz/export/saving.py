@@ -1,28 +1,32 @@
 """Saving: one drawing pass feeds every format's writer."""
 
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
-from dataclasses import replace
+from collections.abc import Sequence
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
+from matplotlib.animation import ArtistAnimation
+
+from gdviz.draw.style import DRAWING
 from gdviz.errors import InputError
 from gdviz.export.budget import Cut, thinned
 from gdviz.export.files import destinations, staged
-from gdviz.export.foreign import reel_of, repeats
+from gdviz.export.foreign import ForeignAnimation
 from gdviz.export.gif import GifWriter
 from gdviz.export.html import HtmlWriter
-from gdviz.export.job import Job, Reel, Writer
 from gdviz.export.mp4 import Mp4Writer
 from gdviz.export.png import PngWriter
 from gdviz.export.sheets import write_sheet
 from gdviz.export.svg import SvgWriter
 from gdviz.export.webp import WebpWriter
-from gdviz.options import limits
-from gdviz.options.settings import Playback
+from gdviz.export.writer import Encoding, Writer
+from gdviz.options import checks, limits
+from gdviz.options.settings import Playback, checked
 from gdviz.report import note, progress
 from gdviz.scene.flashes import without_strobing
+from gdviz.scene.frames import Frames
+from gdviz.scene.scene import Scene
 
 WRITERS: dict[str, type[Writer]] = {
     ".gif": GifWriter,
@@ -35,21 +39,26 @@ WRITERS: dict[str, type[Writer]] = {
 Saved = dict[str, Any]  # a file's entry in the summary
 
 
-def _draw(job: Job, drafts: Sequence[Path], frames: int) -> list[Saved]:
-    film = job.film
+_DPI = checks.between(10, 10_000)  # below this, fonts cannot be drawn at all
+Source = Scene | ForeignAnimation
+
+
+def _draw(source: Source, frames: Frames, encoding: Encoding, drafts: Sequence[Path], most: int) -> list[Saved]:
+    """Write the drafts from one pass over at most `most` of the frames."""
     with ExitStack() as stack:
-        writers = []
+        writers, ticks = [], 0
         for draft in drafts:
             kind = WRITERS[draft.suffix]
-            fps = min(job.fps, kind.fastest_fps)
-            if fps < job.fps:
+            if (fps := min(encoding.fps, kind.fastest_fps)) < encoding.fps:
                 note(f"A GIF or WebP plays at most {fps:g} frames a second, so this one is slowed to that.")
-            writers.append(stack.enter_context(kind(draft, replace(job, fps=fps))))
-        ticks = 0
+            writers.append(stack.enter_context(kind(draft, frames, encoding._replace(fps=fps))))
         if moving := [writer for writer in writers if writer.animated]:
-            shots = progress(thinned(film.holds, frames), "Drawing", min(frames, len(film.holds)), "frames")
-            as_given = ((index, film.pixels(index), hold) for index, hold in shots)
-            for _, pixels, hold in without_strobing(film, shots, job.fps) if job.reel.is_ours else as_given:
+            shots = progress(thinned(frames.holds, most), "Drawing", min(most, len(frames.holds)), "frames")
+            # Other people's animations keep their own timing, even if they strobe.
+            as_given = ((index, frames.pixels(index), hold) for index, hold in shots)
+            for _, pixels, hold in (
+                without_strobing(frames, shots, encoding.fps) if isinstance(source, Scene) else as_given
+            ):
                 ticks += hold
                 for writer in moving:
                     writer.add(pixels, hold)
@@ -58,76 +67,107 @@ def _draw(job: Job, drafts: Sequence[Path], frames: int) -> list[Saved]:
     return [
         {
             "bytes": writer.path.stat().st_size,
-            "frames": writer.frames,
-            "width": film.size[0],
-            "height": film.size[1],
-            "seconds": round(ticks / writer.job.fps + job.pause, 2) if writer.animated else 0,
+            "frames": writer.count,
+            "width": frames.size[0],
+            "height": frames.size[1],
+            "seconds": round(ticks / writer.encoding.fps + encoding.pause, 2) if writer.animated else 0,
         }
         for writer in writers
     ]
 
 
-def _fit(job: Job, path: Path, draft: Path, saved: Saved, budget: int) -> Saved:
-    """Write `draft` again, smaller each time, until it is within the budget."""
-    frames = len(job.film.holds) if WRITERS[draft.suffix].animated else 1
-    width, tries = job.film.size[0], 0
-    cut = Cut(frames)
-    while saved["bytes"] > budget:
-        tries += 1
-        smaller = None if draft.suffix == ".svg" else cut.next(saved["bytes"], budget, width, tries)
-        if smaller is None:
-            raise InputError(
-                f"{path.name} cannot be brought under {budget:,} bytes; the least it takes is {saved['bytes']:,}."
-                " Raise --max-size."
-            )
-        cut = smaller
-        with ExitStack() as stack:
-            film = job.film if cut.scale == 1 else stack.enter_context(job.reel.film(cut.scale))
-            [saved] = _draw(replace(job, film=film, coarseness=cut.coarseness), [draft], cut.frames)
-    if given_up := cut.sacrifices(frames, width, saved["width"]):
-        note(f"To fit {budget:,} bytes, {path.name} gave up {', then '.join(given_up)}.")
-    return saved | {"gave_up": given_up}
+def _encoding(source: Source, playback: Playback, fps: float) -> Encoding:
+    encoding = Encoding(playback.fps or fps, playback.loop)
+    if isinstance(source, ForeignAnimation):
+        return encoding._replace(pause=0.0 if playback.loop == 1 else source.repeat_delay)
+    colours = tuple(source.theme.colours)
+    return encoding._replace(colours=colours, title=source.title, alt=source.alt, lang=source.settings.lang)
 
 
-def write(reel: Reel, outputs: Iterable[Any], playback: Playback) -> list[Saved]:
+def _write_pictures(source: Source, drafts: dict[Path, Path], playback: Playback, dpi: float | None) -> list[Saved]:
+    def fitted(path: Path, draft: Path, saved: Saved, budget: int) -> Saved:
+        """Write `draft` again, smaller each time, until it is within the budget."""
+        count, width, tries = len(film.holds) if WRITERS[draft.suffix].animated else 1, film.size[0], 0
+        cut = Cut(count)
+        while saved["bytes"] > budget:
+            tries += 1
+            smaller = None if draft.suffix == ".svg" else cut.next(saved["bytes"], budget, width, tries)
+            if smaller is None:
+                raise InputError(
+                    f"{path.name} cannot be brought under {budget:,} bytes; the least it takes is {saved['bytes']:,}."
+                    " Raise --max-size."
+                )
+            cut = smaller
+            with nullcontext(film) if cut.scale == 1 else source.film(cut.scale, dpi) as frames:
+                [saved] = _draw(source, frames, encoding._replace(coarseness=cut.coarseness), [draft], cut.frames)
+        if given_up := cut.sacrifices(count, width, saved["width"]):
+            note(f"To fit {budget:,} bytes, {path.name} gave up {', then '.join(given_up)}.")
+        return saved | {"gave_up": given_up}
+
+    with DRAWING, source.film(1, dpi) as film:
+        limits.within(len(film.holds), limits.FRAMES, "frames")
+        limits.within(max(film.size), limits.PIXELS, "pixels a side", "Lower the dpi.")
+        encoding, budget = _encoding(source, playback, film.fps), playback.max_size
+        whole = _draw(source, film, encoding, [*drafts.values()], len(film.holds))
+        return [fitted(*pair, saved, budget) if budget else saved for pair, saved in zip(drafts.items(), whole)]
+
+
+def write(source: Source, outputs: Sequence[object], playback: Playback, dpi: float | None = None) -> list[Saved]:
     """Write every file or none, and describe them."""
-    paths = destinations(outputs, reel.inputs)
+    if not outputs:
+        raise InputError('Name a file to write, such as "post.gif".')
+    dpi = None if dpi is None else checked("dpi", _DPI, dpi)
+    paths = destinations(outputs, source.inputs if isinstance(source, Scene) else ())
     saved: dict[Path, Saved] = {}
     with staged(paths) as drafts:
         for path, draft in zip(paths, drafts):
             if draft.suffix == ".csv":
-                if reel.sheet is None:
+                if not (isinstance(source, Scene) and (sheet := source.sheet())):
                     raise InputError(f"This animation has no table of steps for {path.name}. Save a picture.")
-                rows = write_sheet(draft, reel.sheet(), path.name)
+                rows = write_sheet(draft, sheet, path.name)
                 saved[path] = {"bytes": draft.stat().st_size, "frames": 0, "rows": rows}
         if pictures := {path: draft for path, draft in zip(paths, drafts) if path not in saved}:
-            with reel.film(1) as film:
-                limits.within(len(film.holds), limits.FRAMES, "frames")
-                limits.within(max(film.size), limits.PIXELS, "pixels a side", "Lower the dpi.")
-                job = Job(reel, film, playback.fps or film.fps, playback.loop)
-                for (path, draft), first in zip(pictures.items(), _draw(job, [*pictures.values()], len(film.holds))):
-                    saved[path] = _fit(job, path, draft, first, playback.max_size) if playback.max_size else first
+            saved |= zip(pictures, _write_pictures(source, pictures, playback, dpi))
     return [{"path": str(path)} | saved[path] for path in paths]
 
 
 def save(
-    animation: Any,
+    animation: ArtistAnimation | Scene,
     *paths: str | os.PathLike[str],
     fps: float | None = None,
     loop: int | None = None,
     max_size: str | int | None = None,
     dpi: float | None = None,
 ) -> list[Saved]:
-    """Save a Scene or anyone's ArtistAnimation through the fast exporter, in the formats that the suffixes name.
+    """Save a Scene or anyone's ArtistAnimation through the fast exporter.
 
-    `fps`, `loop` and `dpi` default to the animation's own `interval` and `repeat`, and to its figure's dpi.
+    Parameters
+    ----------
+    animation
+        What to save.
+    *paths
+        Each ends in .gif, .mp4, .webp, .html, .png or .svg.
+    fps, loop, dpi
+        By default the animation's own `interval` and `repeat`, and its figure's dpi.
+    max_size
+        Fit each file under this, such as "3MB", giving up colours, then frames, then pixels.
+
+    Returns
+    -------
+    list of dict
+        Each file's `path`, `bytes`, `frames` and the like.
+
+    Examples
+    --------
+    >>> from matplotlib.animation import ArtistAnimation
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().subplots()
+    >>> gdviz.save(ArtistAnimation(ax.figure, [ax.plot([0, k]) for k in range(3)]), "lines.gif")[0]["frames"]
+    3
     """
-    given = {
-        name: value for name, value in {"fps": fps, "loop": loop, "max_size": max_size}.items() if value is not None
-    }
-    if hasattr(animation, "reel"):
+    keywords = {"fps": fps, "loop": loop, "max_size": max_size}
+    given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
+    if isinstance(animation, Scene):
         return animation.save(*paths, dpi=dpi, **given)
-    reel = reel_of(animation, dpi, needs_interval=fps is None)
-    if not paths:
-        raise InputError('Name a file to write, as in gdviz.save(animation, "post.gif").')
-    return write(reel, paths, Playback(loop=0 if repeats(animation) else 1).changed(given))
+    foreign = ForeignAnimation(animation, needs_interval=fps is None)
+    return write(foreign, paths, Playback(loop=0 if foreign.repeat else 1).changed(given), dpi)

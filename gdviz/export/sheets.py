@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from gdviz.arrays import Sheet
 from gdviz.errors import plural
 from gdviz.export.files import check_destination, staged
-from gdviz.export.job import Sheet
 from gdviz.report import note
 
 _OPERAND = r"(?:[\d.]+|\$?[A-Za-z]{1,3}\$?\d+)"

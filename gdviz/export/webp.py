@@ -6,8 +6,9 @@ Pillow's own animation writer holds every frame in memory, and ffmpeg's is many 
 import io
 from pathlib import Path
 
-from gdviz.export.job import Job
 from gdviz.export.patches import Patch, PatchWriter
+from gdviz.export.writer import Encoding
+from gdviz.scene.frames import Frames
 
 _ANIMATED_WITH_ALPHA = 0x12
 _LONGEST_DELAY = 0xFFFFFF
@@ -25,15 +26,15 @@ def _triples(*numbers: int) -> bytes:
 class WebpWriter(PatchWriter):
     threads = 2
 
-    def __init__(self, path: Path, job: Job) -> None:
-        super().__init__(path, job)
-        width, height = job.film.size
+    def __init__(self, path: Path, frames: Frames, encoding: Encoding) -> None:
+        super().__init__(path, frames, encoding)
+        width, height = frames.size
         self.file.write(b"RIFF\0\0\0\0WEBP")
         self.file.write(_chunk(b"VP8X", bytes([_ANIMATED_WITH_ALPHA, 0, 0, 0]) + _triples(width - 1, height - 1)))
-        self.file.write(_chunk(b"ANIM", b"\xff" * 4 + job.loop.to_bytes(2, "little")))
+        self.file.write(_chunk(b"ANIM", b"\xff" * 4 + encoding.loop.to_bytes(2, "little")))
 
     def encode(self, patch: Patch, start: float, end: float) -> bytes:
-        left, top, image = patch.placed(self.job.film.size[0])
+        left, top, image = patch.placed(self.frames.size[0])
         image.putpalette(patch.palette.rgb)
         image.info["transparency"] = 0
         still = io.BytesIO()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted
@@ -126,10 +127,32 @@ def finite_scores(scores: Any) -> Array:
     return numbers
 
 
-def optimal_thresholds(y_true: Any, y_pred: Any, labels: Any = None, sample_weight: Any = None) -> Thresholds:
-    """The thresholds on the scores `y_pred` that give the best QWK against the grades `y_true`.
+def optimal_thresholds(
+    y_true: ArrayLike, y_pred: ArrayLike, labels: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+) -> Thresholds:
+    """The thresholds on some scores that give the best QWK, exactly.
 
-    `y_pred` may also be (rows, grades) probabilities, whose score is the expected grade.
+    Parameters
+    ----------
+    y_true
+        The true grade of each row.
+    y_pred
+        A score for each row, or (rows, grades) probabilities, whose expected grade is then the score.
+    labels
+        The grades, lowest first; needed if they are text.
+    sample_weight
+        A weight for each row.
+
+    Returns
+    -------
+    Thresholds
+        With `thresholds`, their `qwk`, and `predict` for new scores.
+
+    Examples
+    --------
+    >>> best = gdviz.optimal_thresholds([1, 1, 2, 3], [1.5, 1.7, 1.9, 2.3])
+    >>> best.qwk, best.predict([1.6, 2.0]).tolist()
+    (1.0, [1, 2])
     """
     scores = finite_scores(y_pred)
     grades, y = positions(y_true, order_of(y_true, labels))

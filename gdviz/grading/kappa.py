@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdviz.arrays import Array
 from gdviz.errors import InputError, listing, quoted
@@ -67,10 +68,29 @@ def kappa(true: Array, predicted: Array, weights: Array | None = None) -> float:
     return 1 - mean((true - predicted) ** 2) / expected if expected > 1e-20 else float("nan")
 
 
-def qwk(y_true: Any, y_pred: Any, labels: Any = None, sample_weight: Any = None) -> float:
+def qwk(
+    y_true: ArrayLike, y_pred: ArrayLike, labels: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+) -> float:
     """Quadratic weighted kappa, as scikit-learn's `cohen_kappa_score(weights="quadratic")` gives it.
 
-    Distance is by position among `labels`, which by default are the grades that occur.
+    Parameters
+    ----------
+    y_true, y_pred
+        The true and the predicted grade of each row.
+    labels
+        The grades, lowest first; by default those that occur. Distance is by position among them.
+    sample_weight
+        A weight for each row.
+
+    Returns
+    -------
+    float
+        NaN where no disagreement is expected.
+
+    Examples
+    --------
+    >>> round(gdviz.qwk([1, 2, 3, 1, 2, 3], [1, 2, 3, 1, 3, 2]), 6)
+    0.75
     """
     true, predicted, labels = np.ravel(y_true), np.ravel(y_pred), order_of(y_true, labels)
     if len(true) != len(predicted) or not len(true):

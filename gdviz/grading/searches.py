@@ -1,8 +1,8 @@
 """Searches for thresholds, each giving one frame a trial."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class Trial(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class SearchSpace:
     """What a search is given."""
 
     tally: Tally
@@ -40,57 +40,58 @@ class Ground:
 Tried = Iterator[tuple[Array, float]]
 
 
-def _tpe(ground: Ground, trials: int, seed: int, ranges: str = "shares") -> Tried:
+def _tpe(space: SearchSpace, trials: int, seed: int, ranges: str = "shares") -> Tried:
     import optuna
 
-    count = len(ground.baseline)
-    anchors = [ground.bulk[0], *ground.share_matching.clip(*ground.bulk).tolist(), ground.bulk[1]]
+    count = len(space.baseline)
+    anchors = [space.bulk[0], *space.share_matching.clip(*space.bulk).tolist(), space.bulk[1]]
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
         study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed))
         for _ in progress(range(trials), "TPE", trials, "trials"):
             trial = study.ask()
-            drawn = [ground.span[0]]
+            drawn = [space.span[0]]
             for i in range(count):
-                low, high = (drawn[-1], ground.span[1]) if ranges == "chained" else (anchors[i], anchors[i + 2])
+                low, high = (drawn[-1], space.span[1]) if ranges == "chained" else (anchors[i], anchors[i + 2])
                 # A range a few floats wide gives the sampler kernels of no width.
                 drawn.append(trial.suggest_float(f"t{i}", low, high) if high - low > 1e-9 * abs(high) else low)
             thresholds = np.sort(drawn[1:])
-            study.tell(trial, score := ground.qwk(thresholds))
+            study.tell(trial, score := space.qwk(thresholds))
             yield thresholds, score
     finally:
         optuna.logging.set_verbosity(verbosity)
 
 
-def _nelder_mead(ground: Ground, trials: int, seed: int) -> Tried:
+def _nelder_mead(space: SearchSpace, trials: int, seed: int) -> Tried:
     from scipy.optimize import minimize
 
     tried = []
 
     def cost(point: Array) -> float:
         thresholds = np.sort(point)
-        tried.append((thresholds, ground.qwk(thresholds)))
+        tried.append((thresholds, space.qwk(thresholds)))
         return -tried[-1][1]
 
-    minimize(cost, ground.baseline, method="Nelder-Mead", options={"maxfev": trials})
+    minimize(cost, space.baseline, method="Nelder-Mead", options={"maxfev": trials})
     return iter(tried[:trials])
 
 
-def _exact(ground: Ground, trials: int, seed: int) -> Tried:
-    thresholds = ground.tally.best_thresholds()
-    yield thresholds, ground.qwk(thresholds)
+def _exact(space: SearchSpace, trials: int, seed: int) -> Tried:
+    thresholds = space.tally.best_thresholds()
+    yield thresholds, space.qwk(thresholds)
 
 
 _SEARCHES: dict[str, Callable[..., Tried]] = {"tpe": _tpe, "nelder-mead": _nelder_mead, "exact": _exact}
 
 
-class Search(NamedTuple):
+@dataclass(frozen=True)
+class Search:
     name: str
-    keys: dict[str, Any]
+    keys: dict[str, str] = field(hash=False)
 
     @classmethod
-    def of(cls, spec: Any, trials: int) -> "Search":
+    def of(cls, spec: object, trials: int) -> "Search":
         if not isinstance(spec, str):
             raise InputError(f"A search is one of {', '.join(_SEARCHES)}, not a {type(spec).__name__}.")
         name = name_in(spec.replace("_", "-").replace("–", "-"), _SEARCHES, "search")
@@ -98,9 +99,10 @@ class Search(NamedTuple):
             limits.within(trials, limits.TPE_TRIALS, "TPE trials", "Their cost grows faster than their number.")
         return cls(name, keys_in(spec, {"ranges": checks.one_of("shares", "chained")} if name == "tpe" else {}))
 
-    def run(self, ground: Ground, trials: int, seed: int) -> Iterator[Trial]:
-        best = (0, ground.baseline, -np.inf)
-        for number, (thresholds, score) in enumerate(_SEARCHES[self.name](ground, trials, seed, **self.keys), 1):
+    def run(self, space: SearchSpace, trials: int, seed: int) -> list[Trial]:
+        best, run = (0, space.baseline, -np.inf), []
+        for number, (thresholds, score) in enumerate(_SEARCHES[self.name](space, trials, seed, **self.keys), 1):
             if score > best[2]:
                 best = (number, thresholds, score)
-            yield Trial(number, thresholds, score, *best)
+            run.append(Trial(number, thresholds, score, *best))
+        return run

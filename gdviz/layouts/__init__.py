@@ -1,1 +1,1 @@
-"""The scenes. Each command here computes its runs, places panels and returns a Scene."""
+"""The kinds of scene: which panels each has, and its words."""

@@ -1,40 +1,69 @@
-"""Training on a table, with advice for when it goes badly."""
+"""What every scene of an Experiment has in common."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from gdviz.arrays import Array
-from gdviz.data.choosing import rival_labels
-from gdviz.errors import listing
-from gdviz.layouts.course import Course
-from gdviz.report import note
-from gdviz.solver.problem import Problem
-from gdviz.solver.runs import Linear
-
-_NEAR_GUESSING = 0.1  # of the way from always guessing the commonest class to being always right
-
-
-def course_of(problem: Problem, start: Array) -> Course[Linear]:
-    advice = "Try a smaller lr" + ("." if problem.standardize else ", or standardising.")
-    return Course(problem.objective, problem.on_sample, start, partial(Linear, problem=problem), advice)
+from gdviz.arrays import Sheet
+from gdviz.draw.page import Page
+from gdviz.panels.run_marks import run_key
+from gdviz.scene.pacing import training_timeline
+from gdviz.scene.scene import Scene
+from gdviz.scene.slots import Slot, column
+from gdviz.scene.timeline import Timeline
+from gdviz.solver.experiment import DataExperiment, Experiment
+from gdviz.solver.report import runs_report
+from gdviz.solver.runs import DataRun, Run
+from gdviz.wording.numbers import percent, significant
 
 
-def note_if_guessing(problem: Problem, runs: Sequence[Linear], guessed_label: bool) -> None:
-    y = problem.on_sample.y
-    guessing = np.bincount(y).max() / len(y)
-    finals = [run.metrics(np.array([-1])).accuracy[0] for run in runs if run.diverged_at is None]
-    if finals and max(finals) < guessing + _NEAR_GUESSING * (1 - guessing):
-        dataset = problem.dataset
-        rivals = [column.name for column in rival_labels(dataset.table, dataset.train.label)] if guessed_label else []
-        other_label = (
-            f"If the label should be {listing(rivals, 3).replace(', ', ' or ')}, name it with --label. "
-            if rivals
-            else ""
-        )
-        remedy = f"--degree {problem.degree + 1}" if problem.standardize else "standardising"
-        note(
-            f"Accuracy ends at {max(finals):.1%}, and always guessing the commonest class gives {guessing:.1%}."
-            f" {other_label}Try {remedy}, more steps or other --features."
-        )
+class TrainingScene(Scene):
+    result: Experiment[Run]
+
+    @property
+    def usual_height(self) -> int:
+        return 700
+
+    def paced(self) -> Timeline:
+        return training_timeline(self.result, self.settings.frames, self.say)
+
+    @cached_property
+    def frames(self) -> Sequence[Any]:
+        """For each picture, its run's frame, or a tuple of them where there are several runs."""
+        shown = [list(map(run.frame, at)) for run, at in zip(self.result.runs, self.timeline.heads)]
+        return shown[0] if len(shown) == 1 else list(zip(*shown))
+
+    def with_key(self, page: Page, slot: Slot, names: Sequence[object]) -> Slot:
+        needed = "surface" in names and hasattr(self.settings, "optimizers")
+        return column(slot, run_key(page, self.result), gap=4 if page.compact else 10) if needed else slot
+
+    def figures(self) -> dict[str, object]:
+        return self.result.about() | {"runs": self.result.run_summaries()}
+
+    @property
+    def report(self) -> str:
+        return runs_report(self.figures())
+
+    def sheet(self) -> Sheet:
+        return self.result.sheet()
+
+    @property
+    def inputs(self) -> Sequence[Path | None]:
+        return self.result.plane.dataset.inputs if isinstance(self.result, DataExperiment) else ()
+
+    def _ending(self, run: Run) -> str:
+        outcome: dict[str, Any] = run.outcome
+        if run.diverged_at is not None:
+            return self.say("diverged")
+        if isinstance(run, DataRun) and run.plane.test:
+            return f"{significant(outcome['test_loss'])} ({percent(outcome[run.headline])})"
+        return significant(outcome["loss"])
+
+    @property
+    def alt(self) -> str:
+        say, runs, title = self.say, self.result.runs, self.title or self.usual_title
+        ends = ", ".join(f"{name} {self._ending(run)}" for run, name in zip(runs, self.result.names(say)))
+        if runs[0].held_out_losses is not None:
+            return say("{title}. Final loss and accuracy on held-out rows: {ends}.", title=title, ends=ends)
+        return say("{title}. Final loss: {ends}.", title=title, ends=ends)

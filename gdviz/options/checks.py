@@ -1,10 +1,10 @@
 """Checks turn a value, typed as text or passed from Python, into the form that gdviz uses.
 
+Its annotation says what a check takes, and editors show that for the keyword.
 Each raises ValueError with what it expected; `Settings` adds the setting's name and the value.
 """
 
 import math
-import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -24,7 +24,7 @@ def _finite(value: Any) -> float:
 
 
 def whole(least: int, most: int) -> Check:
-    def check(value: Any) -> int:
+    def check(value: int | str) -> int:
         number = _finite(value)
         if not (least <= number <= most and number.is_integer()):
             raise ValueError(f"a whole number from {least:,} to the limit of {most:,}")
@@ -34,7 +34,7 @@ def whole(least: int, most: int) -> Check:
 
 
 def between(least: float, most: float) -> Check:
-    def check(value: Any) -> float:
+    def check(value: float | str) -> float:
         if not least <= _finite(value) <= most:
             raise ValueError(f"a number from {least:g} to {most:g}")
         return float(value)
@@ -42,26 +42,26 @@ def between(least: float, most: float) -> Check:
     return check
 
 
-def positive(value: Any) -> float:
+def positive(value: float | str) -> float:
     if not _finite(value) > 0:
         raise ValueError("a number above 0")
     return float(value)
 
 
-def not_negative(value: Any) -> float:
+def not_negative(value: float | str) -> float:
     if not _finite(value) >= 0:
         raise ValueError("0 or a number above it")
     return float(value)
 
 
-def below_one(value: Any) -> float:
+def below_one(value: float | str) -> float:
     if not 0 <= _finite(value) < 1:
         raise ValueError("a number from 0 to just under 1")
     return float(value)
 
 
 def one_of(*choices: str) -> Check:
-    def check(value: Any) -> str:
+    def check(value: str) -> str:
         if str(value).lower() not in choices:
             raise ValueError(" or ".join(choices))
         return str(value).lower()
@@ -69,30 +69,29 @@ def one_of(*choices: str) -> Check:
     return check
 
 
-def yes_or_no(value: Any) -> str:
+def yes_or_no(value: str | bool) -> str:
     """`yes` or `no`, for which Python may pass True or False."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return one_of("yes", "no")(value)
 
 
-def as_given(value: Any) -> Any:
+def as_given(value: object) -> object:
     return value
 
 
-def several(value: Any) -> tuple[Any, ...]:
+def several(value: object) -> tuple[Any, ...]:
     """One value or many, as a tuple."""
-    single = isinstance(value, str | os.PathLike) or not isinstance(value, Iterable)
-    return (value,) if single else tuple(value)
+    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
 
 
-def one_optimizer(value: Any) -> Any:
+def one_optimizer(value: object) -> object:
     if len(given := value if isinstance(value, list | tuple) else [value]) != 1:
         raise ValueError("given once here (`compare` takes several)")
     return given[0]
 
 
-def names(value: Any) -> tuple[str, ...]:
+def names(value: str | Iterable[object]) -> tuple[str, ...]:
     """`a,b`, a list, or a mapping from names to captions. A name with a comma goes in double quotes."""
     import csv
 
@@ -108,19 +107,19 @@ def names(value: Any) -> tuple[str, ...]:
     return found
 
 
-def text_or_names(value: Any) -> str | tuple[str, ...]:
+def text_or_names(value: str | Iterable[str]) -> str | tuple[str, ...]:
     """Text stays whole, since only the table can tell whether a comma is part of one name."""
     return value if isinstance(value, str) else names(value)
 
 
-def numbers(value: Any) -> tuple[float, ...]:
+def numbers(value: float | str | Iterable[float]) -> tuple[float, ...]:
     found = tuple(map(_finite, value.split(",") if isinstance(value, str) else several(value)))
     if not found or any(map(math.isnan, found)):
         raise ValueError("numbers with commas between them")
     return found
 
 
-def start(value: Any) -> str | tuple[float, ...]:
+def start(value: float | str | Iterable[float]) -> str | tuple[float, ...]:
     if isinstance(value, str) and value.lower() in ("zero", "aside", "random"):
         return value.lower()
     try:
@@ -129,7 +128,20 @@ def start(value: Any) -> str | tuple[float, ...]:
         raise ValueError("zero, aside, random, or numbers with commas between them") from None
 
 
-def size(value: Any) -> tuple[int, ...]:
+def panels(*known: str) -> Check:
+    def check(value: object) -> tuple[object, ...]:
+        items = several(names(value) if isinstance(value, str) else value)
+        found = tuple(item.strip().lower() if isinstance(item, str) else item for item in items)
+        if not all(item in known for item in found if isinstance(item, str)):
+            raise ValueError(f"some of {', '.join(known)}" if known else "panels of your own")
+        if len(set(named := [item for item in found if isinstance(item, str)])) < len(named):
+            raise ValueError("different panels")
+        return found
+
+    return check
+
+
+def size(value: int | str | Iterable[int]) -> tuple[int, ...]:
     """(width,) or (width, height)."""
     sides = [_finite(s) for s in (re.split("[xX×]", value) if isinstance(value, str) else several(value))]
     fit = all(limits.FEWEST_PIXELS <= side <= limits.PIXELS and side.is_integer() for side in sides)
@@ -138,19 +150,19 @@ def size(value: Any) -> tuple[int, ...]:
     return tuple(map(int, sides))
 
 
-def byte_count(value: Any) -> int:
+def byte_count(value: int | str) -> int:
     match = re.fullmatch(r"([\d.]+) *(?:([kmg])(i?))?b?", str(value).strip().lower())
     if not match or not _finite(match[1]) > 0:
         raise ValueError("a size such as 3MB or 500KB")
     return math.ceil(float(match[1]) * (1024 if match[3] else 1000) ** " kmg".index(match[2] or " ") - 1e-6)
 
 
-def theme(value: Any) -> Any:
+def theme(value: object) -> object:
     """A theme's name, or a Theme, known here only by its looks."""
-    return value if hasattr(value, "ink") else one_of("light", "dark")(value)
+    return value if hasattr(value, "ink") else one_of("light", "dark")(str(value))
 
 
-def held_out(value: Any) -> Any:
+def held_out(value: object) -> object:
     """A share of the rows, or a table."""
     share = _finite(value) if isinstance(value, str | int | float) else math.nan
     if isinstance(value, str) and value.endswith("%"):

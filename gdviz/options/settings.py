@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields, replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from gdviz.errors import InputError, quoted, suggestion
-from gdviz.options import checks, limits
+from gdviz.options import catalog, checks, limits
 
 
 def option(default: Any, check: checks.Check, metavar: str, help: str, **flag: Any) -> Any:
-    """Declare a setting. `flag` may hold `name` (if not the field's), `repeat`, and `python_only`."""
+    """Declare a setting. `flag` may hold `name` (if not the field's) and `repeat`."""
     return field(default=default, metadata={"check": check, "metavar": metavar, "help": help, **flag})
+
+
+def _panels(*known: str) -> Any:
+    among = f" Of {', '.join(known)}." if known else ""
+    return option((), checks.panels(*known), "A,B,…", f"Show these panels only; the first is the largest.{among}")
 
 
 def flag_of(setting: Field[Any]) -> str:
@@ -28,8 +33,6 @@ def checked(name: str, check: checks.Check, value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    SPENT: ClassVar[tuple[str, ...]] = ()  # used up in making a scene, so that rebuilding it cannot change them
-
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """These settings with `changes` checked and applied. None puts a setting back to its default."""
         known = {f.metadata.get("name", f.name): f for f in fields(self)} | {f.name: f for f in fields(self)}
@@ -41,6 +44,12 @@ class Settings:
             check = setting.metadata["check"]
             values[setting.name] = setting.default if value is None else checked(flag_of(setting), check, value)
         return replace(self, **values)
+
+    @classmethod
+    def keywords(cls) -> list[Field[Any]]:
+        """The settings of this class first, and then ever more general ones."""
+        order = [name for base in cls.__mro__ for name in vars(base).get("__annotations__", {})]
+        return sorted(fields(cls), key=lambda setting: order.index(setting.name))
 
     def given(self) -> dict[str, Any]:
         """The settings that differ from their defaults, as keywords."""
@@ -85,23 +94,21 @@ class Look(Playback):
     title: str | None = option(None, str, "TEXT", 'A title of your own; "" gives none.')
     theme: Any = option("light", checks.theme, "light|dark", "The colours.")
     lang: str = option("en", checks.one_of("en", "ja"), "en|ja", "The language of the picture.")
-    panels: tuple[Any, ...] = option((), checks.several, "", "Panels of your own.", python_only=True)
-
-    def title_or(self, usual: str) -> str:
-        """The user's title, even an empty one, or else the scene's usual one."""
-        return usual if self.title is None else self.title
+    panels: tuple[Any, ...] = _panels()
 
 
 @dataclass(frozen=True)
-class Tabled(Look):
-    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "column_names")
+class Seeded(Look):
+    seed: int = option(0, checks.whole(0, 2**32 - 1), "N", "Seeds every random choice.")
 
+
+@dataclass(frozen=True)
+class Tabled(Seeded):
     label: str | None = option(None, str, "COL", "The column to predict, by name or, with no header, number.")
     encoding: str | None = option(None, str, "NAME", "The table's text encoding, if it is guessed wrong.")
     column_names: str | None = option(
         None, checks.yes_or_no, "yes|no", "Whether the table's first row names its columns, if that is guessed wrong."
     )
-    seed: int = option(0, checks.whole(0, 2**32 - 1), "N", "Seeds every random choice.")
 
 
 @dataclass(frozen=True)
@@ -116,11 +123,7 @@ class Classified(Tabled):
         None, checks.names, "A,B", "Classes to keep, in order; of two, the last is the positive one."
     )
     test: Any = option(None, checks.held_out, "FILE|FRACTION", "Held-out rows, to show overfitting.")
-
-
-@dataclass(frozen=True)
-class ReplaySettings(Classified):
-    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "column_names", "label", "features", "classes", "test", "seed")
+    panels: tuple[Any, ...] = _panels(*catalog.TRAINING_PANELS)
 
 
 @dataclass(frozen=True)
@@ -129,6 +132,9 @@ class Training(Classified):
     epochs: float | None = option(None, checks.positive, "N", "The budget and the clock, in passes over the rows.")
     degree: int | None = option(
         None, checks.whole(1, limits.DEGREE), "N", "Polynomial terms.  [default: 1; circles 2, moons 3]"
+    )
+    loss: str | None = option(
+        None, checks.one_of(*catalog.LOSSES), "NAME", f"What to minimise: {', '.join(catalog.LOSSES)}."
     )
     l2: float = option(0.0, checks.not_negative, "X", "Add X/2 times the squared weights to the loss.")
     standardize: bool = option(True, bool, "", "Train on the features as they are.")
@@ -139,7 +145,7 @@ class Training(Classified):
     )  # fmt: skip
 
 
-_RECIPE = "NAME[:key=value,…]"
+_SPEC = "NAME[:key=value,…]"
 _OPTIMIZERS = (
     "gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule"
     " (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20."
@@ -148,13 +154,13 @@ _OPTIMIZERS = (
 
 @dataclass(frozen=True)
 class BoundarySettings(Training):
-    optimizer: Any = option("minibatch", checks.one_optimizer, _RECIPE, _OPTIMIZERS, repeat=True)
+    optimizer: Any = option("minibatch", checks.one_optimizer, _SPEC, _OPTIMIZERS, repeat=True)
 
 
 @dataclass(frozen=True)
 class CompareSettings(Training):
     optimizers: tuple[Any, ...] | None = option(
-        None, checks.several, _RECIPE, f"{_OPTIMIZERS} Repeatable.", name="optimizer", repeat=True
+        None, checks.several, _SPEC, f"{_OPTIMIZERS} Repeatable.", name="optimizer", repeat=True
     )
 
 
@@ -164,10 +170,10 @@ class LandscapeSettings(CompareSettings):
 
 
 @dataclass(frozen=True)
-class Graded(Tabled):
-    order: tuple[str, ...] | None = option(
-        None, checks.names, "low,mid,high", "The grades in order; needed when they are text."
-    )
+class Searching(Seeded):
+    """How thresholds are searched for, once the scores are known."""
+
+    panels: tuple[Any, ...] = _panels(*catalog.GRADING_PANELS)
     search: tuple[str, ...] = option(
         ("tpe",), checks.several, "tpe|nelder-mead|exact",
         "The search to animate; several race. tpe:ranges=chained draws each threshold above the one before."
@@ -179,25 +185,34 @@ class Graded(Tabled):
         None, checks.numbers, "A,B,…", "Thresholds of your own, shown after the last trial."
     )
     thresholds_in: int = option(1, checks.whole(1, limits.RUNS), "N", "The panel of a race that shows --thresholds.")
+
+
+@dataclass(frozen=True)
+class Graded(Searching, Tabled):
+    order: tuple[str, ...] | None = option(
+        None, checks.names, "low,mid,high", "The grades in order; needed when they are text."
+    )
+
+
+@dataclass(frozen=True)
+class Scored(Graded):
+    prediction: str | tuple[str, ...] | None = option(
+        None, checks.text_or_names, "COL", "The column of scores, or a probability for each grade in order, as A,B,…"
+    )
+
+
+@dataclass(frozen=True)
+class Writing(Settings):
     out_dir: Any = option("output", checks.as_given, "DIR", "Where the graded tables go; in Python, False writes none.")
 
 
 @dataclass(frozen=True)
-class ThresholdsSettings(Graded):
-    SPENT: ClassVar[tuple[str, ...]] = ("encoding", "column_names", "apply", "out_dir")
-
-    prediction: str | tuple[str, ...] | None = option(
-        None, checks.text_or_names, "COL", "The column of scores, or a probability for each grade in order, as A,B,…"
-    )
+class ThresholdsSettings(Scored, Writing):
     apply: Any = option(None, checks.as_given, "FILE", "Grade this table's scores, into <stem>_graded.csv.")
 
 
 @dataclass(frozen=True)
-class OrdinalSettings(Graded):
-    SPENT: ClassVar[tuple[str, ...]] = (
-        "encoding", "column_names", "label", "order", "test", "id", "folds", "group", "out_dir",
-    )  # fmt: skip
-
+class OrdinalSettings(Graded, Writing):
     test: Any = option(None, checks.as_given, "FILE", "Rows to grade; writes two submissions.")
     id: str | None = option(None, str, "COL", "The id column: copied to the tables, never trained on.")
     folds: int = option(5, checks.whole(2, 100), "N", "Folds of the cross-validation.")

@@ -1,16 +1,25 @@
 """The loss of one run or several, against the clock."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.draw.box import Box
 from gdviz.draw.curves import Curve, draw_curves, label_room
 from gdviz.draw.page import Page
 from gdviz.draw.pen import DASHED
 from gdviz.draw.plot import Scale, framed
+from gdviz.options.settings import Look
+from gdviz.panels.run_marks import run_looks
+from gdviz.scene.slots import Slot, Span
+from gdviz.scene.timeline import Timeline
+from gdviz.solver.experiment import Experiment
+from gdviz.solver.runs import DataRun, LinearRun, Run
 from gdviz.wording.numbers import significant
 
+_CURVE_POINTS = 400
 _HIGHEST = 2.5  # times the start; a run that goes above leaves the panel and spoils it for nobody
 _DEEPEST = 1e-7  # of the start, on a log scale
 
@@ -29,18 +38,61 @@ def _scale(curves: Sequence[Curve], floor: float | None, log: bool) -> Scale:
     return padded._replace(low=0) if low >= 0 and not log else padded
 
 
-def draw_loss(
-    page: Page,
-    box: Box,
-    curves: Sequence[Curve],
-    end: float,
-    details: Sequence[str],
-    clock: str = "",
-    floor: float | None = None,
-    log: bool = False,
-) -> None:
-    """`details` are wordings for the heading, longest first; `floor` is the true minimum."""
-    say = page.say
+def _thinned(experiment: Experiment[Run], run: Run, at: Array, losses: Array) -> tuple[Array, Array, Array]:
+    """A run's clock, its losses, and the head in each picture.
+
+    Where steps were thinned, the curve is sampled evenly (on epoch ends for unshuffled rows), or the dense start would
+    look noisier than the rest.
+    """
+    steps, descent = run.steps[: at[-1] + 1], run.history.descent
+    clock, kept = experiment.time_of(run, steps), np.arange(len(steps))
+    if len(steps) <= steps[-1]:
+        if descent and not descent.shuffle and descent.epoch_at(steps[-1]) >= _CURVE_POINTS / 10:
+            kept = np.flatnonzero(descent.epoch_at(steps) % 1 == 0)
+        firsts = np.unique((clock[kept] / clock[-1] * _CURVE_POINTS).astype(int), return_index=True)[1]
+        kept = np.union1d(kept[firsts], at)
+    return clock[kept], losses[kept], kept.searchsorted(at)
+
+
+def _curves(page: Page, experiment: Experiment[Run], timeline: Timeline, width: float) -> list[Curve]:
+    """A curve for each run and a dashed one for its held-out rows: labelled with its value if alone, else by name."""
+    theme, curves = page.theme, []
+    names = page.fit_all(experiment.names(page.say), page.small._replace(bold=True), 0.45 * width - 23)
+    for run, at, name, (colour, shape) in zip(experiment.runs, timeline.heads, names, run_looks(page, experiment)):
+        for losses, dashes in [(run.losses, ()), (run.held_out_losses, DASHED)]:
+            if losses is None:
+                continue
+            curve = Curve(*_thinned(experiment, run, at, losses), colour, "" if dashes else shape, dashes=dashes)
+            if len(names) == 1:
+                ink = theme.run_look(3)[0] if dashes else colour
+                style, values = page.digits._replace(colour=theme.legible(ink), bold=True), losses[at]
+                curve = curve._replace(colour=ink, shape=shape, labels=list(map(significant, values)), style=style)
+            elif not dashes:
+                curve = curve._replace(labels=[name] * len(at), style=page.coloured(colour, bold=True))
+            curves.append(curve)
+    return curves
+
+
+def _details(page: Page, experiment: Experiment[Run]) -> list[str]:
+    """Wordings for the heading, longest first."""
+    run, say = experiment.runs[0], page.say
+    if not isinstance(run, DataRun):
+        return []
+    name = say(run.loss.caption) + (" + L2" if isinstance(run, LinearRun) and run.problem.objective.l2 else "")
+    return [f"{name}, {say('dashed: held out')}", say("dashed: held out")] if run.plane.test else [name]
+
+
+def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box) -> None:
+    """A model that is watched alone gets a plain filled curve. Others get a log scale if it helps, and the minimum."""
+    say, end = page.say, timeline.times[-1] or 1
+    curves, details = _curves(page, experiment, timeline, box.width), _details(page, experiment)
+    log = len(experiment.runs) > 1 or "surface" in page.shown or not details
+    clock, floor = say("Epochs") if experiment.epochs else say("Steps"), None
+    if not log:
+        curves[0], clock = curves[0]._replace(filled=True), ""
+        details = [say("{loss}, by step", loss=details[0]), *details]
+    elif experiment.objective.minimum:
+        floor = experiment.objective.minimum.loss
     scale = _scale(curves, floor, log)
     if scale.log:
         details = [say("{loss}, log scale", loss=detail) for detail in details] + [say("log scale")]
@@ -52,7 +104,7 @@ def draw_loss(
     if spare > 0.45 * box.width:
         curves, spare = [curve._replace(labels=()) for curve in curves], 8
     plot = framed(
-        page, box, Scale(0, end, whole=end >= 4), scale, (clock * (box.height > 170), ""), grid=True, spare=spare
+        page, box, Scale(0, end, whole=end >= 4), scale, (clock if box.height > 170 else "", ""), grid=True, spare=spare
     )
     lowest_label = None
     if floor is not None and marked:
@@ -63,3 +115,8 @@ def draw_loss(
         page.text(plot.box.left + 4, y + 13, label, page.small._replace(halo=page.theme.page))
         lowest_label = y - 5
     draw_curves(page, plot, curves, lowest_label)
+
+
+def slot(page: Page, experiment: Experiment[Run], timeline: Timeline, settings: Look) -> Slot:
+    width, height = (240, 110) if len(experiment.runs) == 1 else (290, 165)
+    return Slot(partial(_draw, page, experiment, timeline), Span(width, 3, 420), Span(height, 2, 480))

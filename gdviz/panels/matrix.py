@@ -1,15 +1,21 @@
 """The confusion matrix, with its rows level with the ridges."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.draw.box import Box
-from gdviz.draw.page import Page
+from gdviz.draw.page import LINE, Page
 from gdviz.draw.pen import Pen, polygons
 from gdviz.draw.theme import contrast, mix
-from gdviz.panels.ridges import Cuts, every, row_middle
+from gdviz.grading.study import Study
+from gdviz.options.settings import Look
+from gdviz.panels.scores.ridges import Cuts, every, label_rows, row_middle, rows_in
+from gdviz.panels.search_marks import SearchView, grade_names, lone_search, side_width
+from gdviz.scene.slots import Slot, Span
+from gdviz.scene.timeline import Timeline
 
 _MOST_NUMBERED_GRADES = 12
 _SHADES = np.array([0.14, 0.27, 0.42, 0.6, 1.0])
@@ -28,7 +34,7 @@ def _short(count: int, characters: int) -> str:
     return next((text for text in wordings if len(text) <= characters), "")
 
 
-def draw_matrix(
+def _draw_cells(
     page: Page, box: Box, names: Sequence[str], confusion: Callable[[Cuts], Array], best_at: Callable[[int], Cuts]
 ) -> None:
     theme, grades = page.theme, len(names)
@@ -73,3 +79,20 @@ def draw_matrix(
                 )
 
     page.animate(lambda brush, k: brush.layer(paint, best_at(k)))
+
+
+def _draw(view: SearchView, beside_scores: bool, box: Box) -> None:
+    page, baselines, (rows, roomy) = view.page, view.study.baselines, rows_in(box)
+    names = grade_names(page, view.study)
+    rows = rows if beside_scores else label_rows(page, rows, names, baselines.counts)
+    _draw_cells(page, rows, names, baselines.confusion, view.best)
+    captions = [page.say("Rows by true and given grade"), page.say("shade = share of the row")]
+    for line, text in enumerate(captions if roomy else captions[:1]):
+        fitting = page.first_fitting([text], page.small, rows.width)
+        page.text(rows.center, rows.bottom + 19 + LINE * line, fitting, page.small, "center")
+
+
+def slot(page: Page, study: Study, timeline: Timeline, settings: Look) -> Slot:
+    """In the usual layout its rows are level with those of the scores, whose names serve both."""
+    view, is_named = lone_search(page, study, timeline, "matrix"), "matrix" in settings.panels
+    return Slot(partial(_draw, view, not is_named), side_width(page, study), Span(min(200, 0.4 * page.box.height), 3.5))

@@ -1,93 +1,73 @@
-"""A card of numbers that change: named values two to a line, then a table."""
+"""The numbers of this step: a card for a model that is alone, or a table of runs."""
 
-import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import numpy as np
 
-from gdviz.draw.box import Box
-from gdviz.draw.legend import Entry
+from gdviz.arrays import Array
+from gdviz.draw.card import Card
+from gdviz.draw.legend import class_entries
 from gdviz.draw.page import Page
-from gdviz.draw.pen import Pen
-from gdviz.draw.text import Style
+from gdviz.options.settings import Look
+from gdviz.panels.run_marks import run_entries
+from gdviz.scene.slots import Slot, Span, first_that_fits
+from gdviz.scene.timeline import Timeline
+from gdviz.solver.experiment import Experiment
+from gdviz.solver.runs import DataRun, Run
+from gdviz.wording.metrics import metric_texts
+from gdviz.wording.numbers import NOTHING, fixed, significant
 
-_PAD, _ROW, _COLUMN_GAP, _MARK_ROOM = 14, 24, 10, 19
-_SHORTEST_NAME = 56
-Reading = Sequence[str]  # a text for each picture
+_MOST_WEIGHED_CLASSES = 6
+_NAME_WIDTHS = (110, 56)  # the pixels that the names of a card's rows would like, and the fewest that will do
+_WIDEST = 420
 
 
-@dataclass(frozen=True)
-class Readout:
-    page: Page
-    values: Mapping[str, Reading] = field(default_factory=dict)
-    headings: Sequence[str] = ()
-    rows: Sequence[tuple[Entry, Sequence[Reading]]] = ()
+def _card_with_weights(page: Page, run: DataRun, at: Array, values: dict[str, list[str]]) -> Card:
+    weights = np.array([run.weights(index) for index in at])
+    headings = {2: ["w", "b"], 3: ["w₁", "w₂", "b"]}.get(weights.shape[2])
+    if headings is None or (run.plane.width == 1 and weights.shape[2] > 2):
+        headings = ["‖w‖", "b"]
+        weights = np.stack([np.hypot.reduce(weights[..., :-1], axis=2), weights[..., -1]], axis=2)
+    cells = [[list(map(significant, column)) for column in row] for row in weights.transpose(1, 2, 0).tolist()]
+    entries = class_entries(page, run.plane.dataset.class_names(page.say))
+    return Card(page, values, headings, list(zip(entries[-len(cells) :], cells)))
 
-    @property
-    def _bold(self) -> Style:
-        return self.page.digits._replace(bold=True)
 
-    def _column_widths(self) -> list[float]:
-        page = self.page
-        return [
-            max(page.width(heading, page.small), *(page.width(cells[i], page.digits) for _, cells in self.rows))
-            + _COLUMN_GAP
-            for i, heading in enumerate(self.headings)
-        ]
+def _cards_of_one(page: Page, run: DataRun, at: Array) -> list[Card]:
+    """The card with the weights, if the model has few enough, and a shorter one without."""
+    say, steps = page.say, run.steps[at]
+    values = {say("step"): [str(step) for step in steps]}
+    if run.history.descent:
+        epochs = run.history.epoch_at(steps)
+        values[say("epoch")] = [fixed(epoch, 1 if epochs[-1] >= 1 else 4) for epoch in epochs]
+    values.update(metric_texts(name, found, say) for name, found in run.metrics(at).items() if "loss" not in name)
+    if run.weights(0) is None or run.plane.classes > _MOST_WEIGHED_CLASSES:
+        return [Card(page, values)]
+    return [_card_with_weights(page, run, at, values), Card(page, values)]
 
-    def _pair_widths(self) -> tuple[float, float]:
-        """Of the left and right columns of named values; the first half of them go on the left."""
-        page = self.page
-        widths = [
-            page.width(name, page.small) + 10 + page.width(texts, self._bold) for name, texts in self.values.items()
-        ]
-        half = math.ceil(len(widths) / 2)
-        return max(widths[:half], default=0), max(widths[half:], default=0)
 
-    def width(self, names: float = 110) -> float:
-        """What it needs, with up to `names` pixels for the names of its rows."""
-        longest = self.page.width([entry.name for entry, _ in self.rows], self.page.small)
-        table = _MARK_ROOM + min(longest, names) + sum(self._column_widths())
-        return 2 * _PAD + math.ceil(max(table, sum(self._pair_widths()) + 18)) + 1
+def _tables_of_runs(page: Page, experiment: Experiment[Run], timeline: Timeline) -> list[Card]:
+    """A table with every column, and a narrower one with the loss alone."""
+    rows = []
+    for run, at in zip(experiment.runs, timeline.heads):
+        metrics, lost = run.metrics(at), experiment.diverged_by(run, timeline.times)
+        names = ["loss", run.headline] if isinstance(run, DataRun) else metrics
+        columns = (metric_texts(name, metrics[name], page.say) for name in names)
+        rows.append({heading: np.where(lost, NOTHING, texts).tolist() for heading, texts in columns})
+    named = list(zip(run_entries(page, experiment), rows))
+    return [
+        Card(page, {}, headings, [(entry, [row[heading] for heading in headings]) for entry, row in named])
+        for headings in (list(rows[0]), [page.say("loss")])
+    ]
 
-    def fits(self, width: float) -> bool:
-        return self.width(_SHORTEST_NAME) <= width
 
-    @property
-    def height(self) -> int:
-        lines = math.ceil(len(self.values) / 2) + len(self.rows) + bool(self.rows)
-        return 20 + _ROW * lines + 14 * bool(self.values and self.rows)
+def _card_slot(card: Card, name_width: float) -> Slot:
+    width, shows = card.width(name_width), "classes" if card.values and len(card.rows) > 1 else ""
+    return Slot(card.draw, Span(width, 3, max(width, _WIDEST)), Span(card.height, most=card.height), shows)
 
-    def draw(self, box: Box) -> None:
-        page, theme = self.page, self.page.theme
-        page.fill(box.corners, theme.card)
-        inner = box.inset(_PAD, 10, _PAD, 10)
-        moving: list[tuple[float, float, Reading, Style]] = []
-        left, right = self._pair_widths()
-        divide = inner.left + left + min(inner.width - left - right - 18, max(0, (inner.width - 22) / 2 - left))
-        half = math.ceil(len(self.values) / 2)
-        for i, (name, texts) in enumerate(self.values.items()):
-            y = inner.top + _ROW * (i % half + 0.5)
-            page.text(inner.left if i < half else divide + 18, y, name, page.small)
-            moving.append((divide if i < half else inner.right, y, texts, self._bold))
-        y = inner.top + _ROW * half
-        if self.values and self.rows:
-            page.line([(inner.left, y + 8), (inner.right, y + 8)], theme.rule, 1)
-            y += 14
-        widths = self._column_widths()
-        room = inner.width - _MARK_ROOM - sum(widths)
-        names = page.fit_all([entry.name for entry, _ in self.rows], page.small, room)
-        spare = min(16, max(0, room - page.width(names, page.small)) // max(1, len(widths)))
-        edges = [inner.right - sum(widths[i + 1 :]) - spare * len(widths[i + 1 :]) for i in range(len(widths))]
-        for heading, edge in zip(self.headings, edges):
-            page.text(edge, y + _ROW / 2, heading, page.small, "right")
-        for (entry, cells), name in zip(self.rows, names):
-            y += _ROW
-            page.marks([(inner.left + 6, y + _ROW / 2)], entry.mark)
-            page.text(inner.left + _MARK_ROOM, y + _ROW / 2, name, page.coloured(entry.colour or theme.ink))
-            moving += [(edge, y + _ROW / 2, texts, page.digits) for edge, texts in zip(edges, cells)]
 
-        def paint(pen: Pen, k: int) -> None:
-            for x, y, texts, style in moving:
-                pen.text(x, y, texts[k], style, "right")
-
-        page.animate(paint)
+def slot(page: Page, experiment: Experiment[Run], timeline: Timeline, settings: Look) -> Slot:
+    run, *others = experiment.runs
+    if isinstance(run, DataRun) and not others:
+        cards = _cards_of_one(page, run, timeline.heads[0])
+    else:
+        cards = _tables_of_runs(page, experiment, timeline)
+    return first_that_fits(*(_card_slot(card, names) for card in cards for names in _NAME_WIDTHS))

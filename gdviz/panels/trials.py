@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,11 @@ from gdviz.draw.curves import Curve, apart, draw_curves, label_room
 from gdviz.draw.page import Page
 from gdviz.draw.pen import DASHED, Mark, Pen
 from gdviz.draw.plot import Plot, Scale, framed
+from gdviz.grading.study import Study
+from gdviz.options.settings import Look
+from gdviz.panels.search_marks import SearchView
+from gdviz.scene.slots import Slot, Span
+from gdviz.scene.timeline import Timeline
 from gdviz.wording.numbers import fixed, tick_labels
 
 _MOST_DOTS = 1500
@@ -37,14 +43,15 @@ def _draw_levels(page: Page, plot: Plot, baseline: Level, exact: Level, beyond: 
             page.line([(plot.box.left, y), (plot.box.right + beyond, y)], colour, 1.4, dashes)
 
 
-def staircase(best: Array) -> tuple[Array, Array]:
+def _staircase(best: Array) -> tuple[Array, Array]:
     """The corners of a best-so-far curve; trial t (from 1) is corner 2t − 2."""
     return np.arange(1, len(best) + 1).repeat(2)[1:], best.repeat(2)[:-1]
 
 
-def draw_trials(page: Page, box: Box, scores: Array, at: Array, end: int, baseline: Level, exact: Level) -> None:
+def _draw_one(view: SearchView, baseline: Level, exact: Level, box: Box) -> None:
     """One search: a dot for each trial, and the best so far."""
-    theme, say = page.theme, page.say
+    page, theme, say, end = view.page, view.page.theme, view.page.say, view.study.end
+    scores, [at] = np.array([trial.qwk for trial in view.study.runs[0]]), view.timeline.heads
     lowest = max(float(np.quantile(scores, 0.2)), baseline.qwk - max(0.02, 3 * (exact.qwk - baseline.qwk)))
     scale = _scale(min(lowest, baseline.qwk - 0.3 * (exact.qwk - baseline.qwk), scores.max()), exact.qwk)
     low = tick_labels([scale.low])[0]
@@ -69,14 +76,22 @@ def draw_trials(page: Page, box: Box, scores: Array, at: Array, end: int, baseli
             pen.text(plot.box.right - 6, y, level.name, page.coloured(colour)._replace(halo=theme.page), "right")
 
     page.animate(paint)
-    draw_curves(page, plot, [Curve(*staircase(np.maximum.accumulate(scores)), 2 * at, theme.ink, "o")])
+    draw_curves(page, plot, [Curve(*_staircase(np.maximum.accumulate(scores)), 2 * at, theme.ink, "o")])
     page.overlay(paint_names)
     page.animate(lambda brush, k: brush.marks(dots[at[k]][None], Mark("o", 8, theme.page, theme.accent, 1.8)))
 
 
-def draw_bests(page: Page, box: Box, curves: Sequence[Curve], end: int, baseline: Level, exact: Level) -> None:
+def _best_so_far(view: SearchView) -> Curve:
+    """A search that has finished keeps its level."""
+    study, run, (colour, shape) = view.study, view.study.runs[view.which], view.look
+    best, at = np.pad([t.best_qwk for t in run], (0, study.end - len(run)), "edge"), view.timeline.times.clip(1) - 1
+    names = [study.names(view.page.say)[view.which]] * len(at)
+    return Curve(*_staircase(best), 2 * at, colour, shape, names, view.page.coloured(colour, bold=True))
+
+
+def _draw_several(views: Sequence[SearchView], baseline: Level, exact: Level, box: Box) -> None:
     """Several searches: the best so far of each."""
-    say = page.say
+    page, say, end, curves = views[0].page, views[0].page.say, views[0].study.end, list(map(_best_so_far, views))
     lowest = min(baseline.qwk, *(curve.y[-1] for curve in curves))
     scale = _scale(lowest - 0.35 * (exact.qwk - lowest), exact.qwk)
     box = page.caption(
@@ -100,3 +115,12 @@ def draw_bests(page: Page, box: Box, curves: Sequence[Curve], end: int, baseline
             page.text(box.right, next(heights), level.name, style, "right")
             page.text(box.right, next(heights), fixed(level.qwk, 4), style._replace(mono=True), "right")
     draw_curves(page, plot, curves)
+
+
+def slot(page: Page, study: Study, timeline: Timeline, settings: Look) -> Slot:
+    baseline = Level(study.baselines.baseline_name(page.say), study.baselines.baseline_qwk)
+    exact = Level(page.say("exact optimum"), study.baselines.best.qwk)
+    views = [SearchView(page, study, timeline, which) for which in range(len(study.runs))]
+    if len(views) == 1:
+        return Slot(partial(_draw_one, views[0], baseline, exact), Span(250, 5.8), Span(170, 2, 300))
+    return Slot(partial(_draw_several, views, baseline, exact), Span(300, 5.8), Span(190, 2, 380))

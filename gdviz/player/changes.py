@@ -3,7 +3,8 @@
 import time
 from typing import Any
 
-from gdviz.player.playable import Playable, Turn
+from gdviz.player.steering import Turn, steered
+from gdviz.scene.scene import Scene
 
 _SLOW = 0.5  # seconds of computing, above which a scene waits for more keys before it is made again
 _CALM = 0.35  # seconds without a key that end the wait
@@ -36,13 +37,13 @@ class Changes:
     def are_due(self) -> bool:
         return bool(self) and (not self._slow or time.monotonic() - self._latest >= _CALM)
 
-    def keywords_for(self, scene: Playable) -> dict[str, Any]:
+    def keywords_for(self, scene: Scene) -> dict[str, Any]:
         """What to rebuild `scene` with."""
-        return self._keywords | (scene.dials[0].steer(self._turns)[0] if self._turns else {})
+        return self._keywords | steered(scene, self._turns)[0]
 
-    def made_from(self, scene: Playable) -> None:
+    def made_from(self, scene: Scene) -> None:
         """Forget what rebuilding `scene` has done. Turns that depend on the new scene stay for the next time."""
-        self._keywords, self._turns = {}, scene.dials[0].steer(self._turns)[1] if self._turns else []
+        self._keywords, self._turns = {}, steered(scene, self._turns)[1]
 
     def clear(self) -> None:
         self._keywords, self._turns = {}, []

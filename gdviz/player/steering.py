@@ -1,22 +1,28 @@
 """The dials by which the player changes a run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
-from gdviz.layouts.race import Race
-from gdviz.player.playable import Dials, Turn
-from gdviz.solver.naming import captions
-from gdviz.solver.optimizers import PRESETS
-from gdviz.solver.spec import OptimizerSpec
+from gdviz.scene.scene import Scene
+from gdviz.solver.experiment import Experiment
+from gdviz.solver.optimizers.presets import PRESETS
+from gdviz.solver.optimizers.spec import OptimizerSpec
 from gdviz.wording.numbers import brief
-from gdviz.wording.words import Words
 
 _RATES = [float(f"{digit}e{power}") for power in range(-9, 7) for digit in (1, 2, 3, 5)]
 _BATCHES = [digit * 10**power for power in range(9) for digit in (1, 2, 5)]
 
 
-def _next(value: float, ladder: Sequence[Any], direction: int) -> Any:
+class Turn(NamedTuple):
+    """One step down (−1) or up (+1) of one run's dial."""
+
+    run: int
+    dial: str
+    direction: int
+
+
+def _next(value: float, ladder: Sequence[float], direction: int) -> float:
     further = [rung for rung in ladder if direction * (rung - value) > 1e-9 * value]
     return further[0 if direction > 0 else -1] if further else value
 
@@ -29,7 +35,7 @@ def _stepped(spec: OptimizerSpec, turn: Turn, rows: int) -> OptimizerSpec:
     return replace(spec, keys=spec.keys | {"batch": "all" if size >= rows else size})
 
 
-def _turned(spec: OptimizerSpec, turns: Sequence[Turn], rows: int) -> tuple[Any, list[Turn]]:
+def _turned(spec: OptimizerSpec, turns: Sequence[Turn], rows: int) -> tuple[object, list[Turn]]:
     """The optimizer that one run's turns ask for, and the turns that are left.
 
     A new optimizer starts afresh, with the rate and batch that the scene gives it. So the turns before it count for
@@ -39,25 +45,27 @@ def _turned(spec: OptimizerSpec, turns: Sequence[Turn], rows: int) -> tuple[Any,
     if not swaps:
         for turn in turns:
             spec = _stepped(spec, turn, rows)
-        return spec.respelled(), []
+        return spec.as_given(), []
     names, steps = list(PRESETS), [turns[index].direction for index in swaps]
     place = names.index(spec.name) + sum(steps) if spec.built_in else sum(steps[1:])
     return names[place % len(names)], list(turns[swaps[-1] + 1 :])
 
 
-def dials_of(race: Race[Any], keywords: Callable[[list[Any]], dict[str, Any]]) -> list[Dials]:
-    """`keywords` turns a list of optimizers into the settings that ask for them."""
-
-    def steer(turns: Sequence[Turn]) -> tuple[dict[str, Any], list[Turn]]:
-        turned = [
-            _turned(spec, [turn for turn in turns if turn.run == run], race.rows) for run, spec in enumerate(race.specs)
-        ]
-        return keywords([spec for spec, _ in turned]), [turn for _, left in turned for turn in left]
-
+def dials_of(scene: Scene) -> list[dict[str, str]]:
+    """For each run that can be steered, what each of its dials shows."""
     groups = []
-    for spec, name in zip(race.specs, captions(race.specs, race.rows, Words("en"))):
-        values = {"optimizer": spec.caption, "learning rate": brief(spec.lr)}
-        if race.rows > 1:
-            values["batch"] = "all" if spec.batch(race.rows) == race.rows else f"{spec.batch(race.rows):,}"
-        groups.append(Dials(name, values, steer))
+    for spec in scene.result.specs if isinstance(scene.result, Experiment) else ():
+        dials, rows = {"optimizer": spec.caption, "learning rate": brief(spec.lr)}, scene.result.rows
+        groups.append(
+            dials | ({"batch": "all" if spec.batch(rows) == rows else f"{spec.batch(rows):,}"} if rows > 1 else {})
+        )
     return groups
+
+
+def steered(scene: Scene, turns: Sequence[Turn]) -> tuple[dict[str, object], list[Turn]]:
+    """The keywords that make some turns, and the turns that can be made only on the scene that those give."""
+    if not turns:
+        return {}, []
+    specs, rows = scene.result.specs, scene.result.rows
+    turned = [_turned(spec, [turn for turn in turns if turn.run == run], rows) for run, spec in enumerate(specs)]
+    return {"optimizer": [spec for spec, _ in turned]}, [turn for _, left in turned for turn in left]

@@ -17,10 +17,12 @@ from gdviz.player.backend import SMALLEST, toolkit
 from gdviz.player.background import Background
 from gdviz.player.changes import Changes
 from gdviz.player.controls import HEIGHT, Controls, Item, stepper
-from gdviz.player.playable import Playable, Staged, Turn
+from gdviz.player.steering import Turn, dials_of
 from gdviz.player.transport import Transport
 from gdviz.scene.film import Surveyor
 from gdviz.scene.flashes import FlashLimit
+from gdviz.scene.scene import Scene
+from gdviz.scene.stage import Stage
 
 _DPI = 96
 _RESIZE_CALM = 0.08  # seconds without a new size before the scene is laid out again
@@ -42,9 +44,9 @@ _KEYS = [
 
 
 class Player:
-    def __init__(self, scene: Playable) -> None:
-        self.scene, self.transport = scene, Transport(scene.loop)
-        self.is_open, self.status, self.showing_keys, self.steered = True, scene.hint, False, 0
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.transport = scene, Transport(scene.settings.loop)
+        self.is_open, self.status, self.showing_keys, self.steered = True, "", False, 0
         self._toolkit = toolkit()
         width, height = max(scene.size[0], SMALLEST[0]), max(scene.size[1] + HEIGHT, SMALLEST[1])
         self.figure = Figure((width / _DPI, height / _DPI), _DPI, facecolor=scene.theme.page)
@@ -77,6 +79,7 @@ class Player:
         self._resized_at = -np.inf
         if self.is_open:
             self._stage_again()
+            self.status = self._hint()
         self.transport.restart()
 
     def _defer(self, handler: Callable[[Any], None], event: Any) -> None:
@@ -95,17 +98,21 @@ class Player:
         width, height = self.canvas.get_width_height(physical=True)
         return width, height, self._toolkit.density
 
-    def _staged(self, scene: Playable, geometry: tuple[int, int, float]) -> Staged:
+    def _staged(self, scene: Scene, geometry: tuple[int, int, float]) -> Stage:
         width, height, density = geometry
         start = time.thread_time()
         stage = scene.staged((max(width, 160), max(height - round(HEIGHT * density), 120)), density)
         self._changes.record_cost(scene.cost + time.thread_time() - start)
         return stage
 
-    def _put_up(self, scene: Playable, stage: Staged, geometry: tuple[int, int, float]) -> None:
-        self.scene, self.stage, self.film = scene, stage, stage.film(self._surveyor)
+    def _put_up(self, scene: Scene, stage: Stage, geometry: tuple[int, int, float]) -> None:
+        self.scene, self.stage, self.film = scene, stage, stage.film(surveyor=self._surveyor)
+        self.dials = dials_of(scene)
         self.transport.load(self.film.holds, self.film.fps)
         self._laid_out_for, self._on_screen = geometry, None
+
+    def _hint(self) -> str:
+        return f"{self.stage.page.hint} Press ? for the keys.".strip()
 
     def _stage_again(self) -> None:
         geometry = self._geometry()
@@ -119,7 +126,7 @@ class Player:
         """Solve again with some settings changed. A run replays; thresholds set by hand stay on show."""
         keywords, geometry = self._changes.keywords_for(self.scene), self._geometry()
 
-        def make() -> tuple[Playable, Staged]:
+        def make() -> tuple[Scene, Stage]:
             scene = self.scene.rebuild(**keywords)
             return scene, self._staged(scene, geometry)
 
@@ -133,8 +140,8 @@ class Player:
             return
         self._changes.made_from(self.scene)
         self._put_up(*made, geometry)
-        self.status = " ".join(self.scene.news) or self.scene.hint
-        if self.scene.dials:
+        self.status = " ".join(self.scene.news) or self._hint()
+        if self.dials:
             self.transport.restart()
         else:
             self.transport.go_to(self.transport.count - 1)
@@ -145,7 +152,7 @@ class Player:
             self._rebuild(even_if_closing)
 
     def turn(self, dial: str, direction: int) -> None:
-        if self.scene.dials and dial in self.scene.dials[self.steered].values:
+        if self.dials and dial in self.dials[self.steered]:
             self._changes.add_turn(Turn(self.steered, dial, direction))
 
     def _toggle_play(self) -> None:
@@ -153,7 +160,7 @@ class Player:
         self.transport.toggle()
 
     def _next_run(self, direction: int = 1) -> None:
-        self.steered = (self.steered + direction) % max(1, len(self.scene.dials))
+        self.steered = (self.steered + direction) % max(1, len(self.dials))
 
     def _step(self, frames: int) -> None:
         self._apply_changes()
@@ -203,7 +210,7 @@ class Player:
         elif event.button == 1:
             self._holding = self._scrub if self.controls.on_track(event.x, event.y) else self._point
             # A click on a surface needs no new picture, but a scrub or a second drag starts from it.
-            if self._holding == self._scrub or not self.scene.dials:
+            if self._holding == self._scrub or not self.dials:
                 self._apply_changes()
             self._holding("press", event)
 
@@ -234,7 +241,7 @@ class Player:
             self._paste(self._picture)
 
     def _lay_out_controls(self) -> None:
-        transport, groups = self.transport, self.scene.dials
+        transport, groups = self.transport, self.dials
         left = [
             Item("Restart", 68, transport.restart),
             Item("◂", 30, partial(self._step, -1)),
@@ -244,7 +251,7 @@ class Player:
         right = stepper("speed", f"{transport.speed:g}×", 54, transport.shift_speed)
         right += [Item("Save GIF", 82, self.save), Item("?", 28, self._toggle_keys)]
         below = stepper("run", f"{self.steered + 1} of {len(groups)}", 54, self._next_run, "‹›") if groups[1:] else []
-        for name, value in groups[self.steered].values.items() if groups else ():
+        for name, value in groups[self.steered].items() if groups else ():
             named = name == "optimizer"
             below += stepper(name, value, 84 if named else 58, partial(self.turn, name), "‹›" if named else "−+")
         self.controls.lay_out(self._geometry()[2], left, right, below, self.status)

@@ -1,18 +1,23 @@
 """The frames of any ArtistAnimation, with its fixed parts drawn only once."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cached_property, partial
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
-from matplotlib.animation import ArtistAnimation
+from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import Collection
+from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from gdviz.draw.layer import Layer, Pixels, pixels_of
+from gdviz.draw.page import ThemedFigure
+from gdviz.draw.style import styled
+from gdviz.scene.internals import draw_as_if_saving, overridden, plotted_on
 from gdviz.scene.parts import overhangs, parts_among
 
 _WHITE = 255  # in every channel; it lies under a figure whose own background is transparent
@@ -31,34 +36,26 @@ class Surveyor(RendererAgg):
 MakeSurveyor = Callable[[int, int, float], Surveyor]  # from a width, a height and a dpi
 
 
-@contextmanager
-def _overridden(target: Any, name: str, value: Any) -> Iterator[None]:
-    own = dict(vars(target))
-    setattr(target, name, value)
-    try:
-        yield
-    finally:
-        if name in own:
-            setattr(target, name, own[name])
-        else:
-            delattr(target, name)
-
-
 class Film(ExitStack):
-    """Gives any frame's pixels on demand. Closing it puts the figure back as it was.
+    """The Frames of a figure. Closing it puts the figure back as it was.
 
     One survey of the figure finds the order in which things are drawn. All that lies under the first moving
     artist becomes the backdrop, and each run of fixed artists above it becomes a layer. Where the frames change the
     figure's layout, each is drawn whole instead.
     """
 
-    def __init__(self, animation: ArtistAnimation, dpi: float | None = None, surveyor: MakeSurveyor = Surveyor) -> None:
+    def __init__(
+        self,
+        figure: Figure,
+        ticks: Iterable[Iterable[Artist]],
+        fps: float,
+        dpi: float | None = None,
+        surveyor: MakeSurveyor = Surveyor,
+    ) -> None:
+        """`ticks` are the frames of an ArtistAnimation: the artists to show at each tick of the frame rate."""
         super().__init__()
-        source: Any = animation
-        source._draw_was_started = True  # or matplotlib warns that the animation was never rendered
-        self.figure = source._fig
-        self._interval = source._interval
-        runs = [(frame, len(list(same))) for frame, same in groupby(map(tuple, source.new_saved_frame_seq()))]
+        self.figure, self.fps = figure, fps
+        runs = [(frame, len(list(same))) for frame, same in groupby(map(tuple, ticks))]
         self.frames, self.holds = [frame for frame, _ in runs], [hold for _, hold in runs]
         artists = list(dict.fromkeys(artist for frame in self.frames for artist in frame))
         self.callback(self._restore, [(a, a.get_visible(), a.get_animated()) for a in artists])
@@ -80,10 +77,6 @@ class Film(ExitStack):
         self._depth_sorted: dict[Any, list[Any]] = {}
         self._backdrop: Any = None
         self._surveyor = surveyor
-
-    @property
-    def fps(self) -> float:
-        return 1000 / self._interval
 
     @cached_property
     def _renderer(self) -> Surveyor:
@@ -108,7 +101,7 @@ class Film(ExitStack):
             artist.set_animated(animated)
 
     @contextmanager
-    def showing(self, artists: Any) -> Iterator[None]:
+    def showing(self, artists: tuple[Artist, ...]) -> Iterator[None]:
         for artist in artists:
             artist.set_visible(True)
         try:
@@ -125,11 +118,11 @@ class Film(ExitStack):
             self.figure.set_layout_engine("none")
             self.callback(self.figure.set_layout_engine, engine)
 
-    def _draw_figure(self) -> None:
-        canvas = self.figure.canvas
-        # A draw event would start the animation, which draws the whole figure again.
-        with canvas.callbacks.blocked(signal="draw_event"), _overridden(canvas, "_is_saving", True):
-            self.figure.draw(self._renderer)
+    def save_last_as_vectors(self, path: Path) -> None:
+        # A fixed salt and no date give the same bytes every time.
+        style = styled(self.figure.theme) if isinstance(self.figure, ThemedFigure) else nullcontext()
+        with style, rc_context({"svg.hashsalt": "gdviz"}), self.showing(self.frames[-1]):
+            self.figure.savefig(path, format="svg", metadata={"Date": None, "Creator": None})
 
     def _redrawn(self, index: int) -> Pixels:
         pixels = pixels_of(self._renderer)
@@ -137,7 +130,7 @@ class Film(ExitStack):
         with self.showing(self.frames[index]):
             if engine := self.figure.get_layout_engine():
                 engine.execute(self.figure)  # drawing runs it a second time, after which it rests
-            self._draw_figure()
+            draw_as_if_saving(self.figure, self._renderer)
         return pixels
 
     def _survey(self) -> None:
@@ -160,15 +153,15 @@ class Film(ExitStack):
             # In 3D, surfaces change places with every frame; they are drawn together, far ones first.
             for axes in {a.axes for a in self._moving if hasattr(a, "do_3d_projection")}:
                 if axes is not None and getattr(axes, "computed_zorder", False):
-                    solids = [a for a in axes._children if isinstance(a, Collection | Patch)]
+                    solids = [a for a in plotted_on(axes) if isinstance(a, Collection | Patch)]
                     self._depth_sorted[axes] = solids
-                    stack.enter_context(_overridden(axes, "computed_zorder", False))
+                    stack.enter_context(overridden(axes, "computed_zorder", False))
                     for solid in solids:
                         stand_ins[solid] = axes
-                        stack.enter_context(_overridden(solid, "zorder", axes.xaxis.get_zorder() + 1))
+                        stack.enter_context(overridden(solid, "zorder", axes.xaxis.get_zorder() + 1))
             for artist, stand_in in stand_ins.items():
-                stack.enter_context(_overridden(artist, "draw", partial(reach, stand_in)))
-            self._draw_figure()
+                stack.enter_context(overridden(artist, "draw", partial(reach, stand_in)))
+            draw_as_if_saving(self.figure, self._renderer)
         reach(None)
         self._fixed += [axes for axes in self._depth_sorted if axes in self._order]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.draw.layer import Pixels
-from gdviz.scene.film import Film
+from gdviz.scene.frames import Frames
 
 # A flash changes a fifth of the pixels by over 40 of 255. These leave room for sampling and for a file's palette.
 _SHARE, _CHANGE = 0.17, 36
@@ -37,17 +37,17 @@ class FlashLimit:
         return 0.0
 
 
-def without_strobing(film: Film, shots: Iterable[tuple[int, int]], fps: float) -> Iterator[tuple[int, Pixels, int]]:
+def without_strobing(frames: Frames, shots: Iterable[tuple[int, int]], fps: float) -> Iterator[tuple[int, Pixels, int]]:
     """Each picture to show, its pixels and its ticks, given (picture, ticks) pairs.
 
     A flash that comes too soon waits for its turn. Once that has added two seconds, it is left out instead.
     """
-    limit, unit = FlashLimit(), math.gcd(*film.holds)
+    limit, unit = FlashLimit(), math.gcd(*frames.holds)
     now = added = overdue = shown = 0  # in ticks; `overdue` are those that the picture on show has yet to be given
     for index, hold in shots:
-        pixels = film.pixels(index)
+        pixels = frames.pixels(index)
         if seconds := limit.wait_for(pixels, now / fps):
-            left_out = added > _MOST_ADDED_SECONDS * fps and index < len(film.holds) - 1
+            left_out = added > _MOST_ADDED_SECONDS * fps and index < len(frames.holds) - 1
             wait = hold if left_out else unit * math.ceil(seconds * fps / unit)
             now, overdue = now + wait, overdue + wait
             if left_out:
@@ -55,7 +55,7 @@ def without_strobing(film: Film, shots: Iterable[tuple[int, int]], fps: float) -
             added += wait
             limit.wait_for(pixels, now / fps)
         if overdue:
-            yield shown, film.pixels(shown), overdue
-            pixels = film.pixels(index)
+            yield shown, frames.pixels(shown), overdue
+            pixels = frames.pixels(index)
         yield index, pixels, hold
         now, overdue, shown = now + hold, 0, index

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gdviz.draw.box import Box
 from gdviz.draw.brush import Brush
 from gdviz.draw.page import LINE, Page
-from gdviz.scene.script import Clock
+from gdviz.scene.timeline import Timeline
 
 
 def _flowed(page: Page, phrases: Sequence[str], rooms: Sequence[float]) -> list[str]:
@@ -19,16 +19,18 @@ def _flowed(page: Page, phrases: Sequence[str], rooms: Sequence[float]) -> list[
     return lines
 
 
-def draw_header(page: Page, title: str, subtitle: Sequence[str], clock: Clock) -> Box:
+def draw_header(page: Page, title: str, subtitle: Sequence[str], clock: Timeline) -> Box:
     """Returns the room that is left for panels."""
     margin, largest = (16, 20) if page.compact else (28, 26)
     box = page.box.inset(margin, 0, margin, 12 if page.compact else 22)
     y = top = 23 if page.compact else 37
     digits = page.digits._replace(size=15 if page.compact else 18, bold=True)
-    word = page.heading._replace(size=digits.size - 1 + page.compact)
+    word = page.heading._replace(size=15 if page.compact else 17)
+    if not all(map(str.isascii, clock.readings)):  # the monospace font has no Japanese
+        digits = word
     title_style = page.heading._replace(size=largest)
     digits_left = box.right - page.width(clock.readings, digits) - 9
-    beside_clock = digits_left - page.width(clock.word, word) - 18 - box.left
+    beside_clock = digits_left - page.width(clock.unit, word) - 18 - box.left
     # Where the title needs the whole line, the clock moves down beside the subtitle.
     lowered = page.compact and page.width(title, title_style._replace(size=18)) > beside_clock
     room = box.width if lowered else beside_clock
@@ -37,9 +39,9 @@ def draw_header(page: Page, title: str, subtitle: Sequence[str], clock: Clock) -
     page.text(box.left, y, page.fit(title, title_style, room), title_style)
     y += 2 if page.compact else 8
     clock_y = y + LINE if lowered else top + 1
-    page.text(digits_left, clock_y, clock.word, word, "right")
+    page.text(digits_left, clock_y, clock.unit, word, "right")
     rooms = [box.width] * (1 if page.box.height < 450 else 2 if box.width > 600 else 3)
-    for line in _flowed(page, subtitle, [beside_clock, *rooms[1:]] if lowered else rooms) or [""] * lowered:
+    for line in _flowed(page, subtitle, [beside_clock, *rooms[1:]] if lowered else rooms) or ([""] if lowered else []):
         y += LINE
         page.text(box.left, y, line, page.body)
     bar = box._replace(top=y + (15 if page.compact else 21), bottom=y + (18 if page.compact else 24))
@@ -47,7 +49,7 @@ def draw_header(page: Page, title: str, subtitle: Sequence[str], clock: Clock) -
 
     def paint(brush: Brush, k: int) -> None:
         brush.text(box.right, clock_y, clock.readings[k], digits, "right")
-        brush.fill(bar._replace(right=bar.left + bar.width * clock.progress[k]).corners, page.theme.ink)
+        brush.fill(bar._replace(right=bar.left + bar.width * clock.progress(k)).corners, page.theme.ink)
 
     page.animate(paint)
     return box._replace(top=bar.bottom + (12 if page.compact else 21))

@@ -1,4 +1,4 @@
-"""Which steps to show, and for how long."""
+"""Which steps or trials get a picture: the making of a Timeline."""
 
 import math
 from collections.abc import Callable
@@ -6,20 +6,16 @@ from collections.abc import Callable
 import numpy as np
 
 from gdviz.arrays import Array
+from gdviz.grading.study import Study
+from gdviz.scene.timeline import Timeline
+from gdviz.solver.experiment import Experiment
+from gdviz.solver.runs import Run
+from gdviz.wording.numbers import brief
+from gdviz.wording.words import Words
 
-FPS = 25
-_FIRST_SECONDS, _LAST_SECONDS, _SHORTEST_SECONDS = 0.6, 1.5, 4.0
 _BY_MOVEMENT = 0.7  # the rest of the frames are spread evenly
 _KNOTS = 60
-
-
-def holds(pictures: int, fps: float) -> list[int]:
-    """For how many ticks each picture stays."""
-    each = max(1, round(_SHORTEST_SECONDS * fps / pictures))
-    ticks = [each] * pictures
-    ticks[0] = each * max(1, round(_FIRST_SECONDS * fps / each))  # whole multiples let an MP4 repeat frames cheaply
-    ticks[-1] = max(each, math.ceil(_LAST_SECONDS * fps))
-    return ticks
+_STEPS_AFTER_DIVERGING = 10
 
 
 def _spread(along: Array, count: int) -> Array:
@@ -32,7 +28,7 @@ def _spread(along: Array, count: int) -> Array:
     return np.minimum(np.maximum.accumulate(wanted - order), len(along) - count) + order
 
 
-def choose(times: Array, state: Callable[[int], Array], count: int, epoch: float = 0, cyclic: bool = False) -> Array:
+def _choose(times: Array, state: Callable[[int], Array], count: int, epoch: float = 0, cyclic: bool = False) -> Array:
     """Indices of at most `count` of the rising `times`, most of them where `state(index)` moves most.
 
     `epoch` is an epoch's length on the same clock. Frames further apart than that go on epoch ends, since a
@@ -57,3 +53,45 @@ def choose(times: Array, state: Callable[[int], Array], count: int, epoch: float
         if not len(astray):
             return chosen
         allowed[chosen[astray[0]] + 1 :] &= on_end[chosen[astray[0]] + 1 :]
+
+
+def _last_shown(experiment: Experiment[Run], run: Run) -> float:
+    """When a run's pictures stop: at the end of the clock, or soon after it has diverged."""
+    if run.diverged_at is None:
+        return experiment.end
+    step = min(run.diverged_at + max(_STEPS_AFTER_DIVERGING, run.diverged_at // 4), run.history.blew_up_at or math.inf)
+    return min(experiment.end, float(experiment.time_of(run, step)))
+
+
+def training_timeline(experiment: Experiment[Run], most: int, say: Words) -> Timeline:
+    runs, end, descent = experiment.runs, experiment.end, experiment.runs[0].history.descent
+    stops = [_last_shown(experiment, run) for run in runs]
+    clocks = [
+        clock[clock <= stop + 1e-9] for run, stop in zip(runs, stops) for clock in [experiment.time_of(run, run.steps)]
+    ]
+    times = np.unique(np.concatenate([*clocks, [max(stops)]]).round(10))
+    heads = [clock.searchsorted(times + 1e-9, side="right") - 1 for clock in clocks]
+
+    def state(i: int) -> Array:
+        return np.concatenate([run.state(at[i]) for run, at in zip(runs, heads)])
+
+    longest = max((spec.steps_per_epoch(experiment.rows) for spec in experiment.specs), default=1)
+    epoch = 0 if longest == 1 else 1 if experiment.epochs else longest
+    chosen = _choose(times, state, most, epoch, cyclic=descent is not None and not descent.shuffle)
+    times = times[chosen]
+    decimals = 0 if (times % 1 == 0).all() else 2 if end >= 0.5 else 4
+    readings = [f"{time:.{decimals}f}/{brief(end) if experiment.epochs else end}" for time in times]
+    return Timeline(say(experiment.unit), readings, times, end, [at[chosen] for at in heads])
+
+
+def search_timeline(study: Study, most: int, say: Words) -> Timeline:
+    """A lone exact solver jumps from the baseline, which is trial 0. The user's thresholds get a last picture."""
+
+    def state(i: int) -> Array:
+        return np.array([study.trial(search, i + 1).best_qwk for search in range(len(study.runs))]) ** 4
+
+    count = most if study.own is None else max(2, most - 1)
+    trials = np.array([0, 1]) if study.end == 1 else _choose(np.arange(study.end), state, count) + 1
+    trials = trials if study.own is None else np.append(trials, trials[-1])
+    heads = [trials.clip(1, len(run)) - 1 for run in study.runs]
+    return Timeline(say("trial"), [f"{trial}/{study.end}" for trial in trials], trials, study.end, heads)

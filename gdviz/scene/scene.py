@@ -1,4 +1,4 @@
-"""A computed run and its settings, ready to be saved, shown or embedded."""
+"""A result and its settings, ready to be saved, shown or embedded."""
 
 import math
 import os
@@ -6,32 +6,38 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, replace
 from functools import cached_property, partial
-from typing import Any, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 
 import numpy as np
 from matplotlib.animation import ArtistAnimation
 from matplotlib.figure import Figure
 
-from gdviz.arrays import evenly
-from gdviz.draw.fonts import missing_note
-from gdviz.draw.style import styled
+from gdviz.arrays import Sheet
+from gdviz.draw.page import Page
 from gdviz.draw.theme import Theme
-from gdviz.errors import InputError, quoted
-from gdviz.export.foreign import films_at
-from gdviz.export.job import Reel
-from gdviz.export.saving import write
-from gdviz.options.settings import Look, Playback
-from gdviz.player import notebook
-from gdviz.player.playable import Dials
+from gdviz.errors import InputError, listing, quoted
+from gdviz.options import limits
+from gdviz.options.catalog import module_for
+from gdviz.options.settings import Look, Playback, Settings
 from gdviz.report import is_quiet, listening, note
+from gdviz.reuse import Cache
 from gdviz.scene.film import Film
-from gdviz.scene.panel import Panel
-from gdviz.scene.script import Clock, Script
-from gdviz.scene.stage import Stage, pixels_for
+from gdviz.scene.panel import Panel, own_slot
+from gdviz.scene.slots import Slot, Span, column, largest_first, tiles
+from gdviz.scene.stage import DESIGNED, Stage
+from gdviz.scene.timeline import Timeline
+from gdviz.scene.values import Values
 from gdviz.wording.words import Words
 
+if TYPE_CHECKING:
+    from gdviz.options.keywords import AnyKeywords, LookKeywords
 
-def _strict(value: Any) -> Any:
+Compute = Callable[[Any, Cache], object]  # from settings to a result; it must pickle
+_OWN_ROW, _OWN_ACROSS = 230, 3  # the height of a row of the user's own panels, and the most in one
+
+
+def _strict(value: object) -> Any:
     """Plain values that strict JSON can hold: what is not finite becomes None."""
     if isinstance(value, dict):
         return {key: _strict(item) for key, item in value.items()}
@@ -42,94 +48,203 @@ def _strict(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _own_script(values: list[Any], subtitle: str, clock: str | None, look: Look) -> Script:
-    shown = evenly(len(values), look.frames)
-    readings = [f"{index + 1}/{len(values)}" for index in shown]
-    ticking = Clock(clock or Words(look.lang)("frame"), readings, ((shown + 1) / len(values)).tolist())
-    alt = ". ".join(filter(None, [look.title, subtitle])) or "Animation"
-    return Script("", subtitle.split(" · "), ticking, lambda: [values[i] for i in shown], None, lambda: alt, 560)
+def _unchanged(result: object, settings: Look, cache: Cache) -> object:
+    return result
 
 
 class Scene:
-    """An animation. The commands return one; `Scene(values, panels=[...])` makes one from panels of your own.
+    """An animation. The commands return one, and `Scene(values, panels=[…])` makes one from panels of your own.
 
-    `values` holds what each picture shows, and `settings` are those of every command, such as `title`.
+    Parameters
+    ----------
+    values
+        What each picture shows. The panels get them as `frames`.
+    subtitle
+        The line under the title.
+    clock
+        The clock's word. By default it is "step" if the values have a `step`, and else "frame".
+    readings
+        What the clock reads for each value, as numbers or texts. By default, their steps or their count.
+    **settings
+        `panels`, and those that every command has, such as `title`, `size` and `theme`.
+
+    Examples
+    --------
+    >>> scene = gdviz.boundary(steps=5)
+    >>> scene.rebuild(optimizer="adam").summary["runs"][0]["name"]
+    'Adam'
     """
 
-    def __init__(self, values: Iterable[Any], *, subtitle: str = "", clock: str | None = None, **settings: Any) -> None:
-        look, values = Look().changed(settings), list(values)
-        if not values or not look.panels:
+    # A kind of scene, in layouts/, overrides these and the methods down to `inputs`.
+    rebuildable: ClassVar[type[Settings] | None] = None  # the settings that can still change, if not all
+    result: Any
+    settings: Look
+
+    def __init__(
+        self,
+        values: Iterable[object],
+        *,
+        subtitle: str = "",
+        clock: str | None = None,
+        readings: Iterable[object] | None = None,
+        **settings: "Unpack[LookKeywords]",
+    ) -> None:
+        look = Look().changed(settings)
+        own = Values(list(values), subtitle, clock, None if readings is None else list(readings))
+        if not own.values or not look.panels:
             raise InputError("A Scene of your own needs at least one value and one panel: Scene(values, panels=[…]).")
-        self._begin(partial(_own_script, values, subtitle, clock), look)
-
-    @classmethod
-    def scripted(cls, write_script: Callable[[Any], Script], settings: Look, said: Sequence[str] = ()) -> Self:
-        """The scene that a layout writes for some settings, and can write again for others."""
-        scene = cls.__new__(cls)
-        scene._begin(write_script, settings, said)
-        return scene
-
-    def _begin(self, write_script: Callable[[Any], Script], settings: Look, said: Sequence[str] = ()) -> None:
-        for panel in settings.panels:
-            if isinstance(panel, type) or not isinstance(panel, Panel):
-                raise InputError(f"{quoted(panel)} is no panel. Give an instance with draw(ax, frames, theme).")
-        self.settings, self._write_script = settings, write_script
-        self.files: list[dict[str, Any]] = []  # those written so far
-        self._quiet = is_quiet()  # for the notes that come later, when it is drawn
-        self._shown_in_cell: int | None = None
-        start = time.thread_time()
-        with listening(said=said) as self.notes:
-            self.script = write_script(settings)
-        self.cost = time.thread_time() - start  # seconds of computing
-        self.news = self.notes[len(said) :]  # the notes that the scene it was rebuilt from did not have
-
-    def rebuild(self, **changes: Any) -> Self:
-        """The same scene with some settings changed. Only what they affect is computed again."""
-        if spent := [name for name in changes if name in self.settings.SPENT]:
-            raise InputError(f"{spent[0]} cannot change once the scene is made. Make a new scene with it.")
-        with listening(self._quiet):
-            return self.scripted(self._write_script, self.settings.changed(changes), self.notes)
+        self._begin(partial(_unchanged, own), look, Cache(), ())
 
     @property
-    def title(self) -> str:
-        return self.settings.title_or(self.script.title)
+    def usual_title(self) -> str:
+        return ""
 
     @property
-    def size(self) -> tuple[int, int]:
-        return pixels_for(self.script, self.settings)
+    def subtitle(self) -> Sequence[str]:
+        """Phrases, most important first."""
+        return self.result.subtitle.split(" · ")
 
     @property
-    def theme(self) -> Theme:
-        return Theme.of(self.settings.theme)
+    def alt(self) -> str:
+        return ". ".join(filter(None, [self.title, self.result.subtitle])) or "Animation"
 
     @property
-    def dials(self) -> Sequence[Dials]:
-        return self.script.dials
+    def usual_height(self) -> int:
+        """At a width of 960."""
+        return 560
 
-    @property
-    def loop(self) -> int:
-        return self.settings.loop
-
-    @property
-    def hint(self) -> str:
-        return f"{self.script.hint} Press ? for the keys.".strip()
+    def paced(self) -> Timeline:
+        return self.result.timeline(self.settings.frames, self.say)
 
     @cached_property
     def frames(self) -> Sequence[Any]:
         """What each distinct picture shows."""
-        return self.script.frames()
+        return [self.result.values[index] for index in self.timeline.heads[0]]
+
+    def usual_layout(self, page: Page) -> Slot | None:
+        return None
+
+    def with_key(self, page: Page, slot: Slot, names: Sequence[object]) -> Slot:
+        """The panels of these names, with the key that they need."""
+        return slot
+
+    def figures(self) -> dict[str, object]:
+        """The summary, but for the alt text and the files."""
+        return {}
+
+    @property
+    def report(self) -> str:
+        """What the command prints."""
+        return ""
+
+    def sheet(self) -> Sheet | None:
+        """A row for each step, for the CSV."""
+        return None
+
+    @property
+    def inputs(self) -> Sequence[Path | None]:
+        """The files that must never be written over."""
+        return ()
+
+    @classmethod
+    def of(cls, compute: Compute, settings: Look, cache: Cache | None = None, said: Sequence[str] = ()) -> Self:
+        """The scene of what `compute` gives for these settings. It reuses `cache`, and repeats nothing `said`."""
+        scene = cls.__new__(cls)
+        scene._begin(compute, settings, Cache(cache), said)
+        return scene
+
+    def _begin(self, compute: Compute, settings: Look, cache: Cache, said: Sequence[str]) -> None:
+        for panel in settings.panels:
+            if isinstance(panel, type) or not isinstance(panel, Panel | str):
+                raise InputError(f"{quoted(panel)} is no panel. Give an instance with draw(ax, frames, theme).")
+        self.settings, self.say, self.theme = settings, Words(settings.lang), Theme.of(settings.theme)
+        self.files: list[dict[str, Any]] = []  # those written so far
+        self.shown_in_cell: int | None = None
+        self._compute, self._cache, self._quiet, start = compute, cache, is_quiet(), time.thread_time()
+        with listening(said=said) as notes:
+            self.result = compute(settings, self._cache)
+            self.timeline = self.paced()
+        self.notes: list[str] = notes
+        self.news = [text for text in notes if text not in said]  # those that the earlier scene did not have
+        self.cost = time.thread_time() - start  # seconds of computing
+
+    def rebuild(self, **changes: "Unpack[AnyKeywords]") -> Self:
+        """The same scene with some settings changed.
+
+        Only what they affect is computed again, along with whatever depends on a file that has changed since, or on
+        an optimizer or a function of your own.
+
+        Parameters
+        ----------
+        **changes
+            Keywords of the call that made the scene. None puts one back to its default.
+
+        Returns
+        -------
+        Scene
+            A new one; this one stays as it is.
+
+        Examples
+        --------
+        >>> dark = gdviz.boundary(steps=5).rebuild(theme="dark")
+        """
+        settings = self.settings.changed(changes)
+        known = {setting.name for setting in fields(self.rebuildable or settings)} | {"optimizer"}
+        if fixed := [name for name in changes if name not in known]:
+            raise InputError(f"{fixed[0]} cannot change once the scene is made. Make a new scene with it.")
+        with listening(self._quiet):
+            return self.of(self._compute, settings, self._cache, self.notes)
+
+    def panel(self, page: Page, panel: str | Panel) -> Slot:
+        """A built-in panel by its name, or a user's own."""
+        if isinstance(panel, str):
+            return module_for("panels", panel).slot(page, self.result, self.timeline, self.settings)
+        return own_slot(page, panel, self.frames)
+
+    @property
+    def names_panels(self) -> bool:
+        return any(isinstance(panel, str) for panel in self.settings.panels)
+
+    def layout(self, page: Page) -> Slot:
+        """The panels that the settings name, or else the usual ones with the user's own below them."""
+        chosen, room = self.settings.panels, page.content
+        slots = [self.panel(page, panel) for panel in chosen]
+        if self.names_panels:
+            count = len(slots)
+            while (
+                not (slot := self.with_key(page, largest_first(*slots[:count]), chosen[:count])).fitting(room)
+                and count > 1
+            ):
+                count -= 1
+            if left_out := [one if isinstance(one, str) else type(one).__name__ for one in chosen[count:]]:
+                note(f"There is no room for {listing(left_out)} at this size; --size gives more.")
+            return slot
+        columns = min(_OWN_ACROSS, max(1, int(room.width // 280)))
+        own, height = tiles(slots, columns), math.ceil(len(slots) / columns) * _OWN_ROW - 20
+        usual = self.usual_layout(page)
+        return own if usual is None else column(usual, replace(own, height=Span(min(height, 0.42 * room.height))))
+
+    @property
+    def title(self) -> str:
+        return self.usual_title if self.settings.title is None else self.settings.title
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In pixels. If the settings give no height, the layout's own shape does."""
+        width, *given = self.settings.size
+        added = 0 if self.names_panels or isinstance(self.result, Values) else len(self.settings.panels)
+        height = (self.usual_height + _OWN_ROW * math.ceil(added / _OWN_ACROSS)) * width / DESIGNED[0]
+        return width, given[0] if given else min(limits.PIXELS, 2 * round(height / 2))
 
     @property
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return _strict(self.script.summary() | {"alt": self.script.alt(), "files": self.files})
+        return _strict(self.figures() | {"alt": self.alt, "files": self.files})
 
     def staged(self, pixels: tuple[int, int], density: float = 1.0) -> Stage:
-        stage = Stage(self.script, self.settings, pixels, density)
-        if stage.page.missing:
-            with listening(self._quiet, said=self.notes) as notes:
-                note(missing_note(stage.page.missing))
-            self.notes[:] = notes
+        with listening(self._quiet, self.notes) as notes:
+            stage = Stage(self, pixels, density)
+        self.notes += [text for text in notes if text not in self.notes]
         return stage
 
     @cached_property
@@ -142,56 +257,78 @@ class Scene:
 
     @property
     def animation(self) -> ArtistAnimation:
-        return self.stage.calm_animation
+        return self.stage.animation
 
-    def _film(self, scale: float) -> Film:
+    def film(self, scale: float = 1.0, dpi: float | None = None) -> Film:
+        """The scene's Frames at a share of its full width. With `dpi` they are magnified, and not laid out anew."""
+        if dpi or scale == 1:
+            return self.stage.film(dpi and dpi * scale)
         width, height = (2 * round(side * scale / 2) for side in self.size)
-        return (self.stage if scale == 1 else self.staged((width, height))).film()
+        return self.staged((width, height)).film()
 
-    @property
-    def reel(self) -> Reel:
-        script, theme = self.script, self.theme
-        style = partial(styled, theme)
-        about = (self.title, script.alt, self.settings.lang, theme.colours, script.sheet, script.inputs)
-        return Reel(self._film, *about, style, is_ours=True)
+    def save(
+        self, *paths: str | os.PathLike[str], dpi: float | None = None, **changes: "Unpack[AnyKeywords]"
+    ) -> list[dict[str, Any]]:
+        """Write files, all from one drawing pass.
 
-    def save(self, *paths: str | os.PathLike[str], dpi: float | None = None, **changes: Any) -> list[dict[str, Any]]:
-        """Write the files that the paths' suffixes name, from one drawing pass, and describe them.
+        Parameters
+        ----------
+        *paths
+            Each ends in .gif, .mp4, .webp, .html, .png, .svg or .csv.
+        dpi
+            Scales the picture as it does in matplotlib, from the dpi of `figure`.
+        **changes
+            Settings for these files alone, such as `max_size="3MB"` or `theme="dark"`.
 
-        `changes` are settings for these files alone, such as `max_size="3MB"` or `theme="dark"`. `dpi` scales
-        the picture as it does in matplotlib, from the dpi of `figure`.
+        Returns
+        -------
+        list of dict
+            Each file's `path`, `bytes`, `frames` and the like.
+
+        Examples
+        --------
+        >>> gdviz.boundary(steps=5).save("post.gif", size=480)[0]["width"]
+        480
         """
-        if not paths:
-            raise InputError('Name a file to write, as in scene.save("post.gif").')
+        from gdviz.export.saving import write
+
         redrawn = changes.keys() - ({setting.name for setting in fields(Playback)} - {"fps"})
-        scene = self.rebuild(**changes) if redrawn else self
-        reel = scene.reel if dpi is None else replace(scene.reel, film=films_at(scene.stage.animation, dpi))
-        saved = write(reel, paths, self.settings.changed(changes))
-        self.files += saved
+        saved = write(self.rebuild(**changes) if redrawn else self, paths, self.settings.changed(changes), dpi)
+        self.files.extend(saved)
         return saved
 
     def show(self) -> dict[str, Any]:
-        """Play in a live window, or inline in a notebook. Returns the last settings, as keywords."""
-        if (cell := notebook.running_cell()) is not None:
-            notebook.display(self._repr_mimebundle_())
-            self._shown_in_cell = cell
-            return notebook.ShownSettings(self.settings.given())
-        from gdviz.player.window import Player
+        """Play in a live window, or inline in a notebook.
 
-        return Player(self).run()
+        Returns
+        -------
+        dict
+            The settings as they were last steered, as keywords.
+
+        Examples
+        --------
+        >>> gdviz.boundary().show()  # doctest: +SKIP
+        """
+        from gdviz.player.showing import show
+
+        return show(self)
 
     def _ipython_display_(self) -> None:
-        """As a cell's value it plays, unless that cell has shown it already."""
-        if (cell := notebook.running_cell()) is None:
-            notebook.display({"text/plain": repr(self)})
-        elif cell != self._shown_in_cell:
-            notebook.display(self._repr_mimebundle_())
+        from gdviz.player.showing import display_as_value
+
+        display_as_value(self)
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
-        return notebook.cell_output(self.reel, self.settings) | {"text/plain": repr(self)}
+        from gdviz.player.showing import cell_output
+
+        return cell_output(self)
 
     def _repr_html_(self) -> str:
         return self._repr_mimebundle_()["text/html"]
 
+    def __getstate__(self) -> dict[str, object]:
+        """The figure is left out, and drawn again when it is wanted."""
+        return {name: value for name, value in vars(self).items() if name != "stage"}
+
     def __repr__(self) -> str:
-        return f"<gdviz.Scene {self.title!r}, {len(self.script.clock.readings)} frames>"
+        return f"<gdviz.Scene {self.title!r}, {len(self.timeline)} frames>"

@@ -1,24 +1,27 @@
 """`gdviz.descend`: training on arrays, a frame at a time."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options import limits
 from gdviz.options.settings import Training
 from gdviz.solver.descent import Descent, Frame, budget
-from gdviz.solver.logistic import Logistic
+from gdviz.solver.losses import loss_named
+from gdviz.solver.models.linear import Linear
+from gdviz.solver.objective import DataObjective
+from gdviz.solver.optimizers.spec import OptimizerSpec
 from gdviz.solver.rates import with_sound_rate
-from gdviz.solver.spec import OptimizerSpec
+from gdviz.solver.starts import starting_params
 from gdviz.solver.terms import Terms
 
 _JUDGED_ROWS = 20_000
 
 
-def _arrays(X: Any, y: Any, classes: Any) -> tuple[Array, Array, int]:
+def _arrays(X: ArrayLike, y: ArrayLike, classes: Iterable[object] | None) -> tuple[Array, Array, int]:
     try:
         features = np.asarray(X, dtype=float)
         found, codes = np.unique(np.ravel(y), return_inverse=True)
@@ -42,9 +45,9 @@ def _arrays(X: Any, y: Any, classes: Any) -> tuple[Array, Array, int]:
 
 
 def descend(
-    X: Any,
-    y: Any,
-    optimizer: Any = "minibatch",
+    X: ArrayLike,
+    y: ArrayLike,
+    optimizer: object = "minibatch",
     *,
     steps: int | None = None,
     epochs: float | None = None,
@@ -52,22 +55,47 @@ def descend(
     shuffle: bool = True,
     seed: int = 0,
     degree: int = 1,
+    loss: str | None = None,
     l2: float = 0.0,
-    start: Any = "zero",
-    classes: Any = None,
+    start: str | Iterable[float] = "zero",
+    classes: Iterable[object] | None = None,
 ) -> Iterator[Frame]:
-    """Train lazily, giving a Frame for each step; step 0, the start, comes first.
+    """Train a linear model lazily, a step at a time.
 
-    Classes are sorted unless `classes` orders them; of two, the last is the positive one.
+    Parameters
+    ----------
+    X, y
+        Rows of features, and a label for each.
+    optimizer
+        `name:key=value,…`, or an object with `init` and `update`.
+    steps, epochs
+        The budget; 300 steps by default.
+    standardize, shuffle, seed, degree, loss, l2, start
+        As for `boundary`, except that the start is zero by default.
+    classes
+        The classes in order; by default they are sorted. Of two, the last is the positive one.
+
+    Returns
+    -------
+    Iterator[Frame]
+        A frame for each step. Step 0, the start, comes first.
+
+    Examples
+    --------
+    >>> *_, last = gdviz.descend([[0], [1], [2], [3]], ["a", "a", "b", "b"], "gd", steps=5)
+    >>> last.step, last.accuracy
+    (5, 1.0)
     """
-    given = {"steps": steps, "epochs": epochs, "seed": seed, "degree": degree, "l2": l2, "start": start}
+    given = {"steps": steps, "epochs": epochs, "seed": seed, "degree": degree, "loss": loss, "l2": l2, "start": start}
     settings = Training().changed(given)
-    spec = OptimizerSpec.of(optimizer).capped_for(settings.l2)
+    spec = OptimizerSpec.of(optimizer, settings.l2)
     features, codes, count = _arrays(X, y, classes)
     rows = len(codes)
-    objective = Logistic(features, codes, count, Terms(features, settings.degree or 1, standardize), settings.l2)
-    first = objective.start(settings.start or "zero", settings.seed)
-    descent = Descent(objective, spec, first, budget(settings, spec, rows), shuffle, settings.seed)
+    model = Linear(Terms(features, settings.degree or 1, standardize), outputs=1 if count == 2 else count)
+    objective = DataObjective(model, loss_named(settings.loss or "cross-entropy"), features, codes, settings.l2)
     sample = np.random.RandomState(0).randint(rows, size=_JUDGED_ROWS) if rows > _JUDGED_ROWS else slice(None)
-    descent = with_sound_rate(descent, Logistic(features[sample], codes[sample], count, objective.terms, settings.l2))
+    on_sample = DataObjective(model, objective.loss, features[sample], codes[sample], settings.l2)
+    first = starting_params(objective, settings.start or "zero", settings.seed)
+    descent = Descent(objective, spec, tuple(first), budget(settings, spec, rows), shuffle, settings.seed)
+    descent = with_sound_rate(descent, on_sample)
     return (Frame(step, descent.epoch_at(step), batch, params, objective) for step, params, batch in descent)

@@ -1,10 +1,11 @@
 """The training loop, and the frames that it emits."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -12,29 +13,11 @@ from gdviz.arrays import Array
 from gdviz.errors import InputError
 from gdviz.options import limits
 from gdviz.options.settings import Training
-from gdviz.solver.logistic import Logistic
-from gdviz.solver.metrics import Metrics
-from gdviz.solver.optimizers import AdamW
-from gdviz.solver.spec import SCHEDULES, OptimizerSpec
+from gdviz.solver.objective import DataObjective, Objective
+from gdviz.solver.optimizers.spec import SCHEDULES, OptimizerSpec
 
 DEFAULT_STEPS = 300
 NO_ROWS = np.empty(0, dtype=int)
-
-
-class Objective(Protocol):
-    @property
-    def rows(self) -> int: ...
-
-    @property
-    def is_weight(self) -> Array:
-        """Which parameters are weights, and not biases."""
-
-    def gradient(self, params: Array, batch: Array) -> Array: ...
-
-    def losses(self, params: Array) -> Array: ...
-
-    @property
-    def minimum(self) -> tuple[Array, float] | None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,31 +28,32 @@ class Frame:
     epoch: float
     batch: Array = field(repr=False)  # the rows that this step learned from
     params: Array = field(repr=False)  # as trained
-    _objective: Logistic = field(repr=False)
+    _objective: DataObjective = field(repr=False)
 
     @property
     def w(self) -> Array:
-        return self._objective.weights(self.params)[0]
+        return self._objective.model.weights(self.params)[0]
 
     @property
     def b(self) -> Any:
-        return self._objective.weights(self.params)[1]
+        """A number for two classes, and an array for more."""
+        return self._objective.model.weights(self.params)[1]
 
     @cached_property
-    def _metrics(self) -> Metrics:
-        return self._objective.metrics(self.params[None])
+    def metrics(self) -> dict[str, float]:
+        return {name: float(values[0]) for name, values in self._objective.metrics(self.params[None]).items()}
 
     @property
     def loss(self) -> float:
-        return float(self._metrics.loss[0])
+        return self.metrics["loss"]
 
     @property
     def error(self) -> float:
-        return float(self._metrics.error[0])
+        return self.metrics.get("error", math.nan)
 
     @property
     def accuracy(self) -> float:
-        return float(self._metrics.accuracy[0])
+        return self.metrics.get("accuracy", math.nan)
 
 
 def _batches(rows: int, size: int, shuffle: bool, seed: int) -> Iterator[Array]:
@@ -86,13 +70,13 @@ def _batches(rows: int, size: int, shuffle: bool, seed: int) -> Iterator[Array]:
             yield order[first : first + size]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Descent:
     """A run, yet to be made. Iterating it gives (step, parameters, batch), the same every time."""
 
     objective: Objective
     spec: OptimizerSpec
-    start: Array
+    start: tuple[float, ...]
     steps: int
     shuffle: bool = True
     seed: int = 0
@@ -101,9 +85,8 @@ class Descent:
         return self.spec.epoch_at(step, self.objective.rows)
 
     def __iter__(self) -> Iterator[tuple[int, Array, Array]]:
-        objective, optimizer, params = self.objective, self.spec.optimizer, self.start
+        objective, optimizer, params = self.objective, self.spec.optimizer, np.array(self.start)
         rate, schedule = self.spec.lr, SCHEDULES[self.spec.schedule]
-        decay = optimizer.weight_decay * objective.is_weight if isinstance(optimizer, AdamW) else None
         batches = _batches(objective.rows, self.spec.batch(objective.rows), self.shuffle, self.seed)
         state = optimizer.init(params.copy())
         params.flags.writeable = False
@@ -111,8 +94,7 @@ class Descent:
         for done, batch in zip(range(self.steps), batches):
             lr = rate * schedule(done / self.steps)
             with np.errstate(all="ignore"):  # a diverging run is a result, not a fault
-                change, state = optimizer.update(objective.gradient(params, batch), state, lr)
-                params = params + change if decay is None else params * (1 - lr * decay) + change
+                params, state = optimizer.step(objective, batch, params, state, lr)
             params.setflags(write=False)
             yield done + 1, params, batch
 

@@ -1,14 +1,15 @@
 """Functions of two variables to descend: the built-in test functions, and the user's own."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 
-from gdviz.arrays import Array
+from gdviz.arrays import Array, Range
 from gdviz.errors import InputError, quoted
+from gdviz.solver.objective import Minimum
 
 Point = tuple[float, float]
 
@@ -19,10 +20,10 @@ class Function:
 
     name: str
     value: Callable[[Any, Any], Any]  # takes arrays
-    slope: Callable[[Any, Any], tuple[Any, Any]] | None = None
+    derivatives: Callable[[Any, Any], tuple[Any, Any]] | None = None
     formula: str = ""
     start: Point = (1.0, 1.0)
-    window: tuple[Point, Point] | None = None
+    window: Sequence[Range] | None = None
     minima: tuple[Point, ...] = ()
     rates: Mapping[str, float] = field(default_factory=dict)
     saddles: tuple[Point, ...] = ()
@@ -30,9 +31,14 @@ class Function:
     rows: int = 1
     is_weight: Array = field(default_factory=lambda: np.ones(2, dtype=bool))
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """A built-in function is pickled by its name, since lambdas cannot be."""
+        names = [name for name, function in FUNCTIONS.items() if function is self]
+        return (built_in_function, (names[0],)) if names else super().__reduce_ex__(protocol)
+
     def gradient(self, params: Array, batch: Array) -> Array:
-        if self.slope:
-            return np.array(self.slope(*params))
+        if self.derivatives:
+            return np.array(self.derivatives(*params))
         # Central differences of the fourth order, which stay accurate at the wide step that a coarse function needs.
         step = 4e-3 * np.maximum(np.abs(params), 1) if self.coarse else 1e-5 * np.maximum(np.abs(params), 1e-2)
         points = params + np.concatenate([multiple * np.diag(step) for multiple in (1, -1, 2, -2)])
@@ -44,38 +50,49 @@ class Function:
             return np.asarray(self.value(*params.T), dtype=float)
 
     @property
-    def minimum(self) -> tuple[Array, float] | None:
+    def minimum(self) -> Minimum | None:
         """The lowest point of all, which is known only for a built-in function."""
         if self.window is None:
             return None
         bottom = np.array(self.minima[:1])
-        return bottom[0], round(float(self.losses(bottom)[0]), 9)
+        return Minimum(bottom[0], round(float(self.losses(bottom)[0]), 9))
 
 
-def function_of(own: Callable[..., Any]) -> Function:
-    """A user's f(x, y), or f(point). It is called with plain numbers, so it may use `math` and `if`."""
-    name = getattr(own, "__name__", "")
-    try:
-        inspect.signature(own).bind(0.0, 0.0)
-        paired = False
-    except TypeError:
-        paired = True
-    except ValueError:  # built-ins such as math.hypot have no signature
-        paired = False
+class _OwnFunction:
+    """A user's f(x, y), or f(point), over arrays. It is called with plain numbers, so it may use `math` and `if`."""
 
-    def at(x: float, y: float) -> float:
+    def __init__(self, own: Callable[..., float]) -> None:
+        self._own, self._takes_point = own, False
         try:
-            value = own(np.array([x, y])) if paired else own(x, y)
+            inspect.signature(own).bind(0.0, 0.0)
+        except TypeError:
+            self._takes_point = True
+        except ValueError:  # built-ins such as math.hypot have no signature
+            pass
+
+    def _at(self, *point: float) -> float:
+        try:
+            value = self._own(np.array(point)) if self._takes_point else self._own(*point)
         except (ArithmeticError, ValueError):  # outside its domain, or overflowing
             return np.nan
         return np.nan if isinstance(value, complex) else float(value)
 
-    function = Function("" if name == "<lambda>" else name, np.vectorize(at, otypes=[float]))
+    def __call__(self, *coordinates: Array) -> Array:
+        return np.vectorize(self._at, otypes=[float])(*coordinates)
+
+
+def function_of(own: Callable[..., float]) -> Function:
+    name = getattr(own, "__name__", "")
+    function = Function("" if name == "<lambda>" else name, _OwnFunction(own))
     try:
         function.losses(np.array([function.start]))
     except (TypeError, ValueError) as error:
         raise InputError(f"The function must take x and y and return one number ({quoted(error)}).") from None
     return function
+
+
+def built_in_function(name: str) -> Function:
+    return FUNCTIONS[name.lower()]
 
 
 def _beale_terms(x: Any, y: Any) -> list[tuple[int, Any]]:
@@ -86,7 +103,7 @@ def _rates(*rates: float) -> dict[str, float]:
     return dict(zip(("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw"), rates, strict=True))
 
 
-# Each rate covers good ground in 60 steps and stays stable over thousands.
+# Each rate covers good space in 60 steps and stays stable over thousands.
 FUNCTIONS = {
     "rosenbrock": Function(
         "Rosenbrock’s function",

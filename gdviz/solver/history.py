@@ -3,13 +3,15 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.errors import InputError
 from gdviz.report import progress
-from gdviz.solver.descent import NO_ROWS, Descent, Objective
+from gdviz.solver.descent import NO_ROWS, Descent
+from gdviz.solver.objective import Objective
 
 _LARGEST_KEPT_BATCH = 128  # rings on more rows than this would hide the picture
 _SETTLED_SHARE = 0.95
@@ -83,9 +85,9 @@ class History:
         blew_up_at = kept[broken[0]][0] if len(broken) else None
         return cls(np.array(steps), np.array(params), list(batches), losses[: len(steps)], blew_up_at, descent, late)
 
-    @cached_property
-    def epochs(self) -> Array:
-        return self.descent.epoch_at(self.steps) if self.descent else np.full(len(self.steps), np.nan)
+    def epoch_at(self, step: Any) -> Any:
+        """For one step or an array of them; NaN for training done elsewhere."""
+        return self.descent.epoch_at(step) if self.descent else step * math.nan
 
     @property
     def late_loss(self) -> float:

@@ -8,6 +8,7 @@ from gdviz.arrays import Array
 from gdviz.solver.descent import NO_ROWS
 from gdviz.solver.functions import Function
 
+_FIRST_REACH, _BRIEF = 0.05, {"maxiter": 100}
 _SEARCHED = 1e4  # times the size of the start; a descent that gets this far has no bottom to find
 _RING = np.column_stack([np.cos(angles := np.linspace(0.05, 0.05 + 2 * np.pi, 72, endpoint=False)), np.sin(angles)])
 
@@ -37,13 +38,16 @@ def surveyed(function: Function, start: Array) -> Function:
         with np.errstate(all="ignore"):
             return np.nan_to_num(function.gradient(point, NO_ROWS)).clip(-1e50, 1e50)
 
-    reach = _SEARCHED * max(size, 1.0)
-    bounds = np.column_stack([start - reach, start + reach])
-    bottom = minimize(
-        value, start, jac=gradient, method="L-BFGS-B", bounds=bounds, tol=1e-14, options={"maxiter": 300}
-    ).x
+    # The search stays in a box that moves along and grows, or its first leap could land in another basin.
+    bottom, reach = start, _FIRST_REACH * size
+    while reach < _SEARCHED * max(size, 1.0):
+        bounds = np.column_stack([bottom - reach, bottom + reach])
+        bottom = minimize(value, bottom, jac=gradient, method="L-BFGS-B", bounds=bounds, tol=1e-14, options=_BRIEF).x
+        if np.abs(bottom[:, None] - bounds).min() > 0.01 * reach:
+            break
+        reach *= 1.5
     if _rises_around(function, bottom, 0.02 * max(np.hypot(*(bottom - start)), size)).all():
         return replace(function, minima=(tuple(bottom),))
-    level = least_squares(gradient, start, bounds=bounds.T, max_nfev=100).x
+    level = least_squares(gradient, start, max_nfev=100).x
     rises = _rises_around(function, level, 0.02 * size)
     return replace(function, saddles=(tuple(level),)) if (rises != np.roll(rises, 1)).sum() >= 4 else function

@@ -1,22 +1,11 @@
-"""The optimizers of a scene, and what they are called in it."""
+"""What runs and their settings are called."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
-from gdviz.errors import InputError
-from gdviz.options import limits
-from gdviz.solver.spec import OptimizerSpec
+from gdviz.solver.optimizers.spec import OptimizerSpec
 from gdviz.wording.numbers import brief
 from gdviz.wording.words import Words
-
-
-def specs_of(specs: Sequence[Any], l2: float, fewest: int = 1) -> list[OptimizerSpec]:
-    limits.within(len(specs), limits.RUNS, "optimizers in a scene")
-    specs = [OptimizerSpec.of(spec).capped_for(l2) for spec in specs]
-    if len(specs) < fewest:
-        raise InputError(f"Give {fewest} to {limits.RUNS} optimizers here, one --optimizer each; `boundary` shows one.")
-    return specs
 
 
 def batch_phrase(spec: OptimizerSpec, rows: int, say: Words) -> str:

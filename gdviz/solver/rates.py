@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cache
 
 from gdviz.report import note
-from gdviz.solver.descent import Descent, Objective
+from gdviz.solver.descent import Descent
 from gdviz.solver.history import History, Thinning, history_of
+from gdviz.solver.objective import Objective
 
 ROUND_RATES = [float(f"{digit}e{power}") for power in range(3, -300, -1) for digit in (3, 1)]  # falling
 _RUINOUS_RISE = 0.1  # of the loss at the start
@@ -26,7 +27,7 @@ def _is_ruined(run: History) -> bool:
 
 def _trial(descent: Descent, on_sample: Objective) -> History:
     """The run or, if that is long or its steps are costly, the beginning of it."""
-    cost = descent.spec.batch(descent.objective.rows) * descent.start.size
+    cost = descent.spec.batch(descent.objective.rows) * len(descent.start)
     steps = min(descent.steps, _TRIAL_STEPS, max(_FEWEST_TRIAL_STEPS, _TRIAL_OPERATIONS // cost))
     return history_of(replace(descent, steps=steps), on_sample)
 

@@ -1,30 +1,42 @@
-"""Reading a user's training loop, once, into a run."""
+"""Reading a user's training loop, once, into an Experiment."""
 
 import copy
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from gdviz.arrays import Array
-from gdviz.data.dataset import Rows
-from gdviz.data.models import WAY_OUT, array_of, class_order, probabilities
+from gdviz.data.dataset import Dataset, Rows
+from gdviz.data.models import WAY_OUT, array_of, class_order, feature_names, probabilities
 from gdviz.errors import InputError, listing
-from gdviz.export.job import Sheet
 from gdviz.options import limits
-from gdviz.panels.data.zones import Field
+from gdviz.options.settings import Training
+from gdviz.reuse import Cache
 from gdviz.solver.descent import NO_ROWS
+from gdviz.solver.experiment import DataExperiment
 from gdviz.solver.history import History, Thinning
-from gdviz.solver.metrics import Metrics, measure
-from gdviz.solver.mixups import other_class_order, other_weight_layouts, refuse_if_misread
-from gdviz.solver.problem import Problem
-from gdviz.solver.projection import View
-from gdviz.solver.runs import Classifier, Linear, named_metrics
+from gdviz.solver.losses import Metrics, per_class
+from gdviz.solver.losses.cross_entropy import LOSS
+from gdviz.solver.mixups import (
+    OTHER_FEATURE_ORDER,
+    Reading,
+    feature_orders,
+    other_class_order,
+    other_weight_layouts,
+    refuse_if_misread,
+)
+from gdviz.solver.problem import problem_of
+from gdviz.solver.projection import DataPlane, Field
+from gdviz.solver.runs import DataRun, LinearRun
 
+T = TypeVar("T")
 _JUDGED_STEPS = 50
 
 
-def _thinned(steps: Iterator[Any], thinning: Thinning, keep: Any, hold: Any) -> list[tuple[int, Any]]:
+def _thinned(
+    steps: Iterator[Any], thinning: Thinning, keep: Callable[[Any], T], hold: Callable[[Any], object]
+) -> list[tuple[int, T]]:
     """`keep` of some of the steps and of the last. Any might be the last, so the others get the cheaper `hold`."""
     kept, wanted, held = [], 0, None
     for step, item in enumerate(steps):
@@ -37,21 +49,23 @@ def _thinned(steps: Iterator[Any], thinning: Thinning, keep: Any, hold: Any) -> 
     return [*kept, (held[0], keep(held[1]))] if held else kept
 
 
-def _late_accuracy(run: Classifier) -> float:
+def _late_accuracy(run: DataRun) -> float:
     """The best over the second half of the run, so that a run that swings is not judged by one bad step."""
-    return float(run.metrics(np.flatnonzero(run.steps >= run.steps[-1] / 2)[-_JUDGED_STEPS:]).accuracy.max())
+    return float(run.metrics(np.flatnonzero(run.steps >= run.steps[-1] / 2)[-_JUDGED_STEPS:])["accuracy"].max())
 
 
-def record_weights(view: View, steps: Iterator[Any], frames: int) -> Linear:
-    problem, dataset = Problem(view), view.dataset
-    outputs, width = problem.objective.shape[0], view.width
+def replay_weights(dataset: Dataset, steps: Iterator[Any], frames: int) -> DataExperiment:
+    problem = problem_of(dataset, Training(degree=1, standardize=False), Cache())
+    outputs, width, sample = problem.objective.model.shape[0], len(dataset.features), dataset.train.sample
 
     def copied(item: Any) -> tuple[Array, Array | None]:
         try:
             w, b = item
             return array_of(w), None if b is None else array_of(b)
         except (TypeError, ValueError):
-            raise InputError("Each of the steps must be a pair (w, b), or a model with predict_proba.") from None
+            raise InputError(
+                f"Each of the steps must be a pair (w, b) or a model with predict_proba, not a {type(item).__name__}."
+            ) from None
 
     def matrix(item: Any) -> Array:
         """A row of w and b for each score that the user's model has."""
@@ -59,9 +73,9 @@ def record_weights(view: View, steps: Iterator[Any], frames: int) -> Linear:
         b = np.zeros(w.size // width) if b is None else b.ravel()
         if w.shape != (b.size, width):
             w = w.T if w.ndim == 2 else w.reshape(1, -1)
-        if w.shape != (b.size, width) or b.size not in (outputs, view.classes):
+        if w.shape != (b.size, width) or b.size not in (outputs, len(dataset.classes)):
             raise InputError(
-                f"With {view.classes} classes and the features {listing(dataset.features)}, w must have shape"
+                f"With {len(dataset.classes)} classes and the features {listing(dataset.features)}, w must have shape"
                 f" ({outputs}, {width}) and b ({outputs},). {WAY_OUT}"
             )
         return np.column_stack([w, b])
@@ -69,15 +83,15 @@ def record_weights(view: View, steps: Iterator[Any], frames: int) -> Linear:
     kept = _thinned(steps, Thinning.suited(problem.on_sample.rows, frames), matrix, copied)
     params = np.array([(rows if len(rows) == outputs else rows[1] - rows[0]).ravel() for _, rows in kept])
     steps_kept = [(step, point, NO_ROWS) for (step, _), point in zip(kept, params)]
-    run = Linear(History.of(steps_kept, problem.on_sample.losses(params)), problem)
+    run = LinearRun(History.of(steps_kept, problem.on_sample.losses(params)), problem)
     if run.diverged_at is None:
-        first, last = problem.on_sample.scores(params[[0, -1]], problem.on_sample.design)
+        first, last = per_class(problem.on_sample.scores(params[[0, -1]]))
         readings = [
-            other_class_order(first, last, dataset.drawn.y, list(dataset.classes)),
-            *other_weight_layouts(kept[0][1], kept[-1][1], dataset.drawn.X, list(dataset.features)),
+            other_class_order(first, last, sample.y, list(dataset.classes)),
+            *other_weight_layouts(kept[0][1], kept[-1][1], sample.X, list(dataset.features)),
         ]
-        refuse_if_misread(run.losses, _late_accuracy(run), readings, dataset.drawn.X, dataset.drawn.y)
-    return run
+        refuse_if_misread(run.losses, _late_accuracy(run), readings, sample.X, sample.y)
+    return DataExperiment(runs=[run], problem=problem)
 
 
 class _Snapshot(NamedTuple):
@@ -87,7 +101,6 @@ class _Snapshot(NamedTuple):
     wrong: Array  # packed bits
     probabilities: Array
     metrics: Metrics
-    test: Metrics | None
 
 
 class Step(NamedTuple):
@@ -99,47 +112,58 @@ class Step(NamedTuple):
     accuracy: float
 
 
-class RecordedModels(Classifier):
-    """A model that is known only by its `predict_proba`."""
+def _copy_of(model: object) -> object:
+    try:
+        return copy.deepcopy(model)
+    except (TypeError, RuntimeError):  # it holds a lock, a file or a graph; its last state will have to do
+        return model
 
-    def __init__(self, view: View, models: Iterator[Any], frames: int) -> None:
-        self.view, self._last = view, None
-        self._grid, self._shape = view.grid(flat=False)
-        thinning = Thinning(dense=frames, density=frames // 2)
-        steps, self._snapshots = zip(*_thinned(models, thinning, self._snapshot, self._held))
-        losses = self.metrics(np.arange(len(steps))).loss
-        super().__init__(History.of([(step, NO_ROWS, NO_ROWS) for step in steps], losses))
-        if self.diverged_at is None and not class_order(self._last, view.dataset):
-            X, y = view.dataset.drawn[:2]
-            reordered = other_class_order(self._first_scores, self._last_scores, y, list(view.dataset.classes))
-            refuse_if_misread(losses, _late_accuracy(self), [reordered], X, y)
 
-    @staticmethod
-    def _held(model: Any) -> Any:
-        try:
-            return copy.deepcopy(model)
-        except (TypeError, RuntimeError):  # it holds a lock, a file or a graph; its last state will have to do
-            return model
+class ModelsRun(DataRun):
+    """A run of models that are known only by their `predict_proba`. None of them is kept."""
 
-    def _scores(self, model: Any, X: Array) -> Array:
-        return np.log(np.maximum(probabilities(model, X, self.view.dataset), 1e-300))
+    loss = LOSS
 
-    def _judged(self, model: Any, rows: Rows | None) -> Metrics | None:
-        return measure(self._scores(model, rows.X), rows.y) if rows else None
+    def __init__(self, dataset: Dataset, models: Iterator[Any], frames: int) -> None:
+        self.plane = plane = DataPlane(dataset)
+        grid, self._shape = plane.grid(flat=False)
+        ends: dict[str, Any] = {}  # the first step's scores, and the latest step's scores and model
 
-    def _snapshot(self, model: Any) -> _Snapshot:
-        dataset = self.view.dataset
-        scores = self._scores(model, dataset.drawn.X)
-        if self._last is None:
-            self._first_scores = scores
-        self._last, self._last_scores = model, scores
-        return _Snapshot(
-            self._scores(model, self._grid).astype(np.float32),
-            np.packbits(scores.argmax(axis=0) != dataset.drawn.y),
-            np.exp(scores[:, self.view.probe]).astype(np.float32).ravel(),
-            measure(scores, dataset.drawn.y),
-            self._judged(model, dataset.drawn_test),
-        )
+        def snapshot(model: object) -> _Snapshot:
+            scores = self._scores(model, plane.train.X)
+            ends.update(first=ends.get("first", scores), last=scores, model=model)
+            return _Snapshot(
+                self._scores(model, grid).astype(np.float32),
+                np.packbits(scores.argmax(axis=0) != plane.train.y),
+                np.exp(scores[:, plane.probes]).astype(np.float32).ravel(),
+                self.with_held_out(_means(scores, plane.train), self._judged(model, plane.test)),
+            )
+
+        steps, self._snapshots = zip(*_thinned(models, Thinning(frames, frames // 2), snapshot, _copy_of))
+        metrics = self.metrics(np.arange(len(steps)))
+        super().__init__(History.of([(step, NO_ROWS, NO_ROWS) for step in steps], metrics["loss"]))
+        self.held_out_losses = metrics.get("test_loss")
+        if plane.train is not dataset.train:
+            on_all = _means(self._scores(ends["model"], dataset.train.X), dataset.train)
+            self.outcome = dict(self.with_held_out(on_all, self._judged(ends["model"], dataset.test)))
+        if self.diverged_at is None:
+            self._refuse_if_misread(**ends)
+
+    def _refuse_if_misread(self, first: Array, last: Array, model: object) -> None:
+        dataset, X, y = self.plane.dataset, self.plane.train.X, self.plane.train.y
+        readings = [other_class_order(first, last, y, list(dataset.classes))]
+        if class_order(model, dataset):  # they are matched by name, which classes= cannot change
+            readings = [readings[0]._replace(way_out="Label the data as the model's training rows were labelled.")]
+        if not feature_names(model, dataset.table):
+            for order, way_out in feature_orders(list(dataset.features)):
+                readings.append(Reading(None, self._scores(model, X[:, order]), OTHER_FEATURE_ORDER, way_out))
+        refuse_if_misread(self.losses, _late_accuracy(self), readings, X, y)
+
+    def _scores(self, model: object, X: Array) -> Array:
+        return np.log(np.maximum(probabilities(model, X, self.plane.dataset), 1e-300))
+
+    def _judged(self, model: object, rows: Rows | None) -> Metrics | None:
+        return _means(self._scores(model, rows.X), rows) if rows else None
 
     def state(self, index: int) -> Array:
         return self._snapshots[index].probabilities
@@ -148,23 +172,21 @@ class RecordedModels(Classifier):
         return Field(self._snapshots[index].grid.astype(float).reshape(-1, *self._shape), flat=False)
 
     def wrong(self, index: int) -> Array:
-        return np.unpackbits(self._snapshots[index].wrong, count=len(self.view.points)).view(bool)
+        return np.unpackbits(self._snapshots[index].wrong, count=len(self.plane.train)).view(bool)
 
-    def metrics(self, indices: Array, test: bool = False) -> Metrics:
-        return Metrics(*np.array([self._snapshots[i].test if test else self._snapshots[i].metrics for i in indices]).T)
+    def metrics(self, indices: Array) -> Metrics:
+        return {
+            name: np.array([self._snapshots[i].metrics[name] for i in indices]) for name in self._snapshots[0].metrics
+        }
 
     def frame(self, index: int) -> Step:
-        return Step(int(self.steps[index]), *map(float, self._snapshots[index].metrics))
+        metrics = self._snapshots[index].metrics
+        return Step._make([int(self.steps[index]), *(float(metrics[name]) for name in Step._fields[1:])])
 
-    def outcome(self) -> dict[str, Any]:
-        dataset, last = self.view.dataset, self._snapshots[-1]
-        if len(dataset.sample) == dataset.rows:
-            return named_metrics(last.metrics, last.test)
-        return named_metrics(
-            self._judged(self._last, dataset.train) or last.metrics, self._judged(self._last, dataset.test)
-        )
+    def columns(self, steps: Array, params: Array) -> Metrics:
+        return {"step": steps} | self.metrics(np.arange(len(steps)))
 
-    def sheet(self) -> Sheet:
-        every = np.arange(len(self.steps))
-        named = named_metrics(self.metrics(every), self.metrics(every, test=True) if self.view.dataset.test else None)
-        return ["step", *named], zip(self.steps.tolist(), *(column.tolist() for column in named.values()))
+
+@np.errstate(all="ignore")
+def _means(scores: Array, rows: Rows) -> Metrics:
+    return {name: values.mean() for name, values in LOSS.metrics(scores, rows.y).items()}

@@ -1,23 +1,10 @@
-"""Summaries as text, for the command line."""
+"""The summary of an experiment as text, for the command line."""
 
-import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-
-def table(rows: Sequence[Sequence[str]]) -> str:
-    """The first column to the left, the others to the right."""
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows
-    )
-
-
-def shown(value: Any, form: str) -> str:
-    return "-" if value is None or (isinstance(value, float) and not math.isfinite(value)) else format(value, form)
-
+from gdviz.wording.tables import shown, table
 
 _COLUMNS = {
     "batch": ("batch", ","),

@@ -8,9 +8,9 @@ import numpy as np
 from gdviz.arrays import Array
 from gdviz.solver.descent import Descent
 from gdviz.solver.functions import Function
-from gdviz.solver.optimizers import Plain
+from gdviz.solver.optimizers.plain import Plain
+from gdviz.solver.optimizers.spec import OptimizerSpec
 from gdviz.solver.rates import ROUND_RATES, at_rate
-from gdviz.solver.spec import OptimizerSpec
 
 _SWEPT_STEPS = 300
 _SWEPT_RATES = 4  # the highest ones that keep to the region; lower ones only crawl
@@ -31,7 +31,7 @@ def region(function: Function, start: Array) -> tuple[Array, float]:
 
 def _final_loss(descent: Descent, center: Array, radius: float) -> float | None:
     """The highest of the last few losses, so that no lucky bounce wins; None if the run leaps or strays."""
-    path = [descent.start]
+    path = [np.array(descent.start)]
     for _, params, _ in descent:
         if not (
             np.hypot(*(params - path[-1])) <= _LONGEST_STEP * radius and np.hypot(*(params - center)) <= 1.5 * radius
@@ -47,7 +47,7 @@ def rated(spec: OptimizerSpec, function: Function, start: Array, steps: int) -> 
     family = "gd" if isinstance(spec.optimizer, Plain) else spec.name
     if "lr" in spec.keys or (spec.built_in and family in function.rates):
         return replace(spec, usual_lr=function.rates.get(family, spec.usual_lr))
-    descent, disc = Descent(function, spec, start, min(steps, _SWEPT_STEPS)), region(function, start)
+    descent, disc = Descent(function, spec, tuple(start), min(steps, _SWEPT_STEPS)), region(function, start)
     losses = ((_final_loss(at_rate(descent, rate), *disc), rate) for rate in ROUND_RATES)
     watchable = list(islice(((loss, rate) for loss, rate in losses if loss is not None), _SWEPT_RATES))
     return replace(spec, usual_lr=min(watchable)[1]) if watchable else spec

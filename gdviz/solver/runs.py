@@ -1,85 +1,26 @@
-"""A finished run as the layouts see it: its kept steps, and what can be asked about each."""
+"""A finished run: its kept steps, and what can be asked about each. An index is a position among those steps."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Array
-from gdviz.export.job import Sheet
-from gdviz.panels.data.zones import Field
+from gdviz.arrays import Array, Sheet
 from gdviz.solver.descent import Frame
+from gdviz.solver.functions import Function
 from gdviz.solver.history import History
-from gdviz.solver.metrics import Metrics
+from gdviz.solver.losses import Loss, Metrics, per_class, predicted
 from gdviz.solver.problem import Problem
-from gdviz.solver.projection import View
+from gdviz.solver.projection import DataPlane, Field
 
 _ROWS_AT_ONCE = 512
+LAST = np.array([-1])
 
 
-class Run(ABC):
-    def __init__(self, history: History) -> None:
-        self.history = history
-        self.steps, self.losses = history.steps, history.losses
-
-    @property
-    def diverged_at(self) -> int | None:
-        return self.history.diverged_at
-
-    @abstractmethod
-    def state(self, index: int) -> Array:
-        """What pacing watches for movement."""
-
-    @abstractmethod
-    def frame(self, index: int) -> Any:
-        """What a user's own panel is given."""
-
-    @abstractmethod
-    def outcome(self) -> dict[str, Any]:
-        """The last step, judged on every row."""
-
-    @abstractmethod
-    def sheet(self) -> Sheet: ...
-
-    def summary(self) -> dict[str, Any]:
-        blew_up_at = self.history.blew_up_at
-        outcome = self.outcome() if blew_up_at is None else dict.fromkeys(self.outcome())
-        status = {"diverged": self.diverged_at is not None, "diverged_at": self.diverged_at}
-        return {"steps": blew_up_at or self.steps[-1]} | outcome | status
-
-
-class Classifier(Run):
-    view: View
-
-    @abstractmethod
-    def field(self, index: int) -> Field: ...
-
-    @abstractmethod
-    def wrong(self, index: int) -> Array:
-        """Which of the drawn rows the model gets wrong."""
-
-    @abstractmethod
-    def metrics(self, indices: Array, test: bool = False) -> Metrics:
-        """On the drawn rows, or the drawn held-out ones."""
-
-    def weights(self, index: int) -> Array | None:
-        """A row of w and b for each score, if the model is linear."""
-        return None
-
-    @cached_property
-    def test_losses(self) -> Array | None:
-        return self.metrics(np.arange(len(self.steps)), test=True).loss if self.view.dataset.test else None
-
-
-def named_metrics(metrics: Metrics, test: Metrics | None) -> dict[str, Any]:
-    named = {"error": metrics.error, "loss": metrics.loss, "accuracy": metrics.accuracy}
-    return named | ({"test_loss": test.loss, "test_accuracy": test.accuracy} if test else {})
-
-
-def in_blocks(steps: Iterable[tuple[int, Array, Array]]) -> Iterator[tuple[Array, Array]]:
+def _in_blocks(steps: Iterable[tuple[int, Array, Array]]) -> Iterator[tuple[Array, Array]]:
     """Step numbers and parameters, a block at a time, up to the first step that is not finite."""
     remaining = ((step, params) for step, params, _ in steps)
     while block := list(islice(remaining, _ROWS_AT_ONCE)):
@@ -91,56 +32,145 @@ def in_blocks(steps: Iterable[tuple[int, Array, Array]]) -> Iterator[tuple[Array
             return
 
 
-class Linear(Classifier):
-    def __init__(self, history: History, problem: Problem) -> None:
+class Run(ABC):
+    held_out_losses: Array | None = None
+
+    def __init__(self, history: History) -> None:
+        self.history, self.diverged_at = history, history.diverged_at
+        self.steps, self.params, self.losses = history.steps, history.params, history.losses
+
+    @abstractmethod
+    def state(self, index: int) -> Array:
+        """What pacing watches for movement."""
+
+    @abstractmethod
+    def frame(self, index: int) -> object:
+        """What a user's own panel is given."""
+
+    @abstractmethod
+    def metrics(self, indices: Array) -> Metrics:
+        """The numbers that a picture shows."""
+
+    @abstractmethod
+    def columns(self, steps: Array, params: Array) -> Metrics:
+        """The columns of the CSV for some steps."""
+
+    @cached_property
+    def outcome(self) -> dict[str, object]:
+        """The last step, judged on every row."""
+        return {name: values[0] for name, values in self.metrics(LAST).items()}
+
+    def summary(self) -> dict[str, object]:
+        blew_up_at = self.history.blew_up_at
+        outcome = self.outcome if blew_up_at is None else dict.fromkeys(self.outcome)
+        status = {"diverged": self.diverged_at is not None, "diverged_at": self.diverged_at}
+        return {"steps": blew_up_at or self.steps[-1]} | outcome | status
+
+    def sheet(self) -> Sheet:
+        """Every step, by running again, since a history keeps only some."""
+        blocks = _in_blocks(self.history.descent) if self.history.descent else [(self.steps, self.params)]
+        rows = (row for block in blocks for row in zip(*(column.tolist() for column in self.columns(*block).values())))
+        return list(self.columns(self.steps[:1], self.params[:1])), rows
+
+
+class Position(NamedTuple):
+    """A frame of a run on a function."""
+
+    step: int
+    x: float
+    y: float
+    loss: float
+
+
+class FunctionRun(Run):
+    def __init__(self, history: History, function: Function) -> None:
         super().__init__(history)
-        self.problem, self.view, self.params = problem, problem.view, history.params
+        self._function = function
 
     def state(self, index: int) -> Array:
-        return self.problem.on_sample.probabilities(self.params[index], self.view.probe).ravel()
+        first = self.params[0]
+        return np.tanh((self.params[index] - first) / (10 + np.abs(first)))  # a runaway cannot take every frame
+
+    def frame(self, index: int) -> Position:
+        return Position._make([int(self.steps[index]), *self.params[index].tolist(), float(self.losses[index])])
+
+    def metrics(self, indices: Array) -> Metrics:
+        return dict(zip("xy", self.params[indices].T)) | {"loss": self.losses[indices]}
+
+    def columns(self, steps: Array, params: Array) -> Metrics:
+        return {"step": steps} | dict(zip("xy", params.T)) | {"loss": self._function.losses(params)}
+
+
+class DataRun(Run):
+    """A run of any model on data. Where rows are held out, its metrics include `test_loss` and the like."""
+
+    plane: DataPlane
+    loss: Loss
+
+    @abstractmethod
+    def field(self, index: int) -> Field: ...
+
+    @abstractmethod
+    def wrong(self, index: int) -> Array:
+        """Which of the drawn training rows the model gets wrong."""
+
+    def weights(self, index: int) -> Array | None:
+        """A row of w and b for each output, if the model is linear."""
+        return None
+
+    @property
+    def headline(self) -> str:
+        """The metric by which runs are compared: the held-out one, if any rows are held out."""
+        return f"test_{self.loss.headline}" if self.plane.test else self.loss.headline
+
+    def with_held_out(self, metrics: Metrics, held_out: Metrics | None) -> Metrics:
+        return metrics | {f"test_{name}": held_out[name] for name in ("loss", self.loss.headline) if held_out}
+
+
+class LinearRun(DataRun):
+    def __init__(self, history: History, problem: Problem) -> None:
+        super().__init__(history)
+        self.problem, self.plane, self.loss = problem, problem.plane, problem.objective.loss
+        self.held_out_losses = problem.on_test.losses(self.params) if problem.on_test else None
+
+    @np.errstate(all="ignore")
+    def state(self, index: int) -> Array:
+        scores = per_class(self.problem.on_sample.scores(self.params[index], self.plane.probes))
+        odds = np.exp(scores - scores.max(axis=0))
+        return (odds / odds.sum(axis=0)).ravel()
 
     def frame(self, index: int) -> Frame:
-        history = self.history
-        step, epoch = int(self.steps[index]), float(history.epochs[index])
-        return Frame(step, epoch, history.batches[index], self.params[index], self.problem.on_sample)
+        step, history = int(self.steps[index]), self.history
+        return Frame(step, history.epoch_at(step), history.batches[index], self.params[index], self.problem.on_sample)
 
     def field(self, index: int) -> Field:
         return self.problem.field(self.params[index])
 
     def wrong(self, index: int) -> Array:
-        on_sample = self.problem.on_sample
-        return on_sample.scores(self.params[index], on_sample.design).argmax(axis=0) != on_sample.y
-
-    def metrics(self, indices: Array, test: bool = False) -> Metrics:
-        objective = self.problem.on_test if test and self.problem.on_test else self.problem.on_sample
-        distinct, back = np.unique(indices, return_inverse=True)
-        return Metrics(*np.array(objective.metrics(self.params[distinct]))[:, back])
+        return predicted(self.problem.on_sample.scores(self.params[index])) != self.problem.on_sample.y
 
     def weights(self, index: int) -> Array:
-        return self.problem.objective.raw(self.params[index])
+        return self.problem.objective.model.raw(self.params[index])
+
+    def _metrics_of(self, params: Array) -> Metrics:
+        on_test = self.problem.on_test
+        return self.with_held_out(self.problem.on_sample.metrics(params), on_test.metrics(params) if on_test else None)
+
+    def metrics(self, indices: Array) -> Metrics:
+        distinct, back = np.unique(indices, return_inverse=True)
+        return {name: values[back] for name, values in self._metrics_of(self.params[distinct]).items()}
 
     @cached_property
-    def _outcome(self) -> dict[str, Any]:
-        problem, last, test = self.problem, self.params[-1:], self.view.dataset.test
-        named = named_metrics(problem.objective.metrics(last), problem.on(test).metrics(last) if test else None)
-        return dict(zip("wb", problem.objective.weights(last[0]))) | {key: value[0] for key, value in named.items()}
+    def outcome(self) -> dict[str, object]:
+        objective, last, test = self.problem.objective, self.params[-1:], self.plane.dataset.test
+        held_out = self.problem.unpenalised_on(test).metrics(last) if test else None
+        metrics = self.with_held_out(objective.metrics(last), held_out)
+        return dict(zip("wb", objective.model.weights(last[0]))) | {name: row[0] for name, row in metrics.items()}
 
-    def outcome(self) -> dict[str, Any]:
-        return self._outcome
-
-    def sheet(self) -> Sheet:
-        """Every step, by running again: a history keeps only some."""
-        problem, dataset, descent = self.problem, self.view.dataset, self.history.descent
-        owners = [""] if self.view.classes == 2 else [f"_{name}" for name in dataset.classes]
-        terms = problem.terms.names(list(dataset.features))
-        weights = [name for owner in owners for name in (*(f"w{owner}_{term}" for term in terms), f"b{owner}")]
-
-        def columns(steps: Array, params: Array) -> dict[str, Any]:
-            test = problem.on_test.metrics(params) if problem.on_test else None
-            clock = {"step": steps} | ({"epoch": descent.epoch_at(steps)} if descent else {})
-            raw = problem.objective.raw(params).reshape(len(params), -1)
-            return clock | named_metrics(problem.on_sample.metrics(params), test) | dict(zip(weights, raw.T))
-
-        blocks = in_blocks(descent) if descent else [(self.steps, self.params)]
-        rows = (row for block in blocks for row in zip(*(column.tolist() for column in columns(*block).values())))
-        return list(columns(self.steps[:1], self.params[:1])), rows
+    def columns(self, steps: Array, params: Array) -> Metrics:
+        dataset, raw = self.plane.dataset, self.problem.objective.model.raw(params)
+        owners = [""] if raw.shape[1] == 1 else [f"_{name}" for name in dataset.classes]
+        terms = self.problem.terms.names(list(dataset.features))
+        names = [name for owner in owners for name in (*(f"w{owner}_{term}" for term in terms), f"b{owner}")]
+        clock = {"step": steps} | ({"epoch": self.history.epoch_at(steps)} if self.history.descent else {})
+        return clock | self._metrics_of(params) | dict(zip(names, raw.reshape(len(params), -1).T))

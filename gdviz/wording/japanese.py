@@ -49,6 +49,7 @@ _TRAINING = {
     "Momentum": "モーメンタム",
     "Logistic regression on {rows}": "{rows}のロジスティック回帰",
     "Softmax regression on {rows}": "{rows}のソフトマックス回帰",
+    "Linear classifier on {rows}": "{rows}の線形分類",
     "Training on {rows}": "{rows}で学習",
     "{optimizer} learns a decision boundary": "{optimizer}で決定境界を学習する",
     "A decision boundary being learned": "決定境界が学習されていく様子",

@@ -37,7 +37,7 @@ def test_the_same_frames_as_matplotlib_in_a_smaller_gif(name):
     ANIMATIONS[name](8).save("unused", writer=theirs)
     ANIMATIONS[name](8).save("theirs.gif", writer="pillow")
     animation = ANIMATIONS[name](8)
-    with Film(animation) as film:
+    with Film(animation._fig, animation.new_saved_frame_seq(), 20) as film:
         assert min(psnr(film.pixels(k)[..., :3], frame) for k, frame in enumerate(theirs.frames)) > 55
     gdviz.save(animation, "ours.gif")
     frames, delays = decoded("ours.gif")
@@ -51,7 +51,7 @@ def test_colours_that_no_sample_frame_foresaw():
     [axes], frames = animation._fig.axes, list(animation.new_saved_frame_seq())
     frames[31].append(axes.axvspan(0, 6, color="#C81E78"))
     gdviz.save(animation, "a.gif")
-    with Film(animation) as film:
+    with Film(animation._fig, animation.new_saved_frame_seq(), 20) as film:
         assert min(psnr(frame, film.pixels(k)[..., :3]) for k, frame in enumerate(decoded("a.gif")[0])) > 40
 
 

@@ -5,7 +5,7 @@ from matplotlib.colors import to_rgb
 from sklearn.preprocessing import PolynomialFeatures
 
 import gdviz
-from gdviz.solver.optimizers import PRESETS
+from gdviz.solver.optimizers.presets import PRESETS
 from tests.inputs import blobs
 from tests.support import decoded, redrawn, texts, words
 

@@ -173,3 +173,12 @@ def test_logits_are_refused(columns):
 def test_a_fraction_cannot_be_held_out_of_a_loop_that_has_run():
     with pytest.raises(gdviz.InputError, match="cannot know the split"):
         gdviz.replay(blobs(2), [([-1, 0], 0)], test=0.3)
+
+
+def test_a_model_with_its_features_or_its_labels_mixed_up_is_refused():
+    table = blobs(features=3)
+    with pytest.raises(gdviz.InputError, match=r'features=\["f2", "f0", "f1"\]'):
+        gdviz.replay(table, fitted(table, ["f2", "f0", "f1"]))
+    table = blobs(2, names=[0, 1])
+    with pytest.raises(gdviz.InputError, match="Label the data as"):
+        gdviz.replay(table, fitted(table, ["f0", "f1"], 1 - table.label))

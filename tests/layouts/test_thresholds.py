@@ -31,7 +31,7 @@ def test_every_trial_and_every_reported_figure_is_scikit_learns():
         assert summary["best"]["qwk"] >= result["qwk"] == pytest.approx(kappa(result["thresholds"]), abs=1e-12)
     assert summary["rounding_qwk"] == pytest.approx(kappa([0.5, 1.5, 2.5, 3.5]))
     assert summary["rounding_qwk"] < summary["best"]["held_out_qwk"] < summary["best"]["qwk"]
-    printed = scene.script.report().split("Best thresholds: ")[1].split(",")
+    printed = scene.report.split("Best thresholds: ")[1].split(",")
     assert kappa(np.array(printed, dtype=float)) == pytest.approx(summary["best"]["qwk"], abs=1e-12)
 
 
@@ -78,14 +78,14 @@ def test_text_grades_and_scores_on_another_scale_use_matching_shares():
 
 
 def printed_thresholds(scene):
-    return np.array(scene.script.report().rsplit(": ", 1)[1].split(","), dtype=float)
+    return np.array(scene.report.rsplit(": ", 1)[1].split(","), dtype=float)
 
 
 def test_it_applies_and_prints_rounding_when_the_gain_does_not_hold():
     new = np.arange(0.013, 4, 0.01)
     scores = Y[:40] + np.random.RandomState(1).normal(0, 0.25, 40)
     scene = gdviz.thresholds((Y[:40], scores), search="exact", apply=new)
-    assert scene.summary["keep_rounding"] and "keep rounding" in scene.script.report()
+    assert scene.summary["keep_rounding"] and "keep rounding" in scene.report
     assert printed_thresholds(scene).tolist() == scene.summary["advised_thresholds"] == [0.5, 1.5, 2.5, 3.5]
     assert pd.read_csv("output/scores_graded.csv").grade.tolist() == new.round().tolist()
 

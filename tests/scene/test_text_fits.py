@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 import gdviz
-from gdviz.solver.optimizers import PRESETS
+from gdviz.solver.optimizers.presets import PRESETS
 from tests.inputs import blobs, predictions
 from tests.support import text_faults
 

@@ -12,7 +12,7 @@ from sklearn.metrics import accuracy_score, log_loss
 from sklearn.preprocessing import PolynomialFeatures
 
 import gdviz
-from gdviz.solver.optimizers import PRESETS
+from gdviz.solver.optimizers.presets import PRESETS
 from tests.inputs import blobs
 from tests.support import SHARED, needs_shared
 

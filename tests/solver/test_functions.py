@@ -5,7 +5,7 @@ from scipy.optimize import approx_fprime
 import gdviz
 from gdviz.panels.surface.clipping import cut_to_square
 from gdviz.solver.functions import FUNCTIONS
-from gdviz.solver.optimizers import PRESETS
+from gdviz.solver.optimizers.presets import PRESETS
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -45,6 +45,11 @@ def test_a_function_in_single_precision_gives_the_same_route(result):
         (lambda x, y: x * x + 10 * y * y, (-3, 1), (0, 0)),
         (lambda x, y: x * x - y * y, (-3, 1), (0, 0)),
         (lambda x, y: 1e6 * ((x - 500) ** 2 + 3 * (y + 200) ** 2), (1, 1), (500, -200)),
+        (
+            lambda x, y: x * x + y * y - 10 * np.cos(2 * np.pi * x) - 10 * np.cos(2 * np.pi * y),
+            (3.3, 2.2),
+            (2.98, 1.99),
+        ),
     ],
 )
 def test_swept_rates_neither_leap_nor_run_away_and_the_view_holds_the_landmark(function, start, landmark):

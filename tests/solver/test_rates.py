@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gdviz
-from gdviz.solver.optimizers import PRESETS
+from gdviz.solver.optimizers.presets import PRESETS
 
 RAW_PENGUINS = {"classes": "Adelie,Chinstrap", "features": "bill_length_mm,body_mass_g", "standardize": False}
 

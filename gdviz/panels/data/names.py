@@ -9,8 +9,9 @@ from gdviz.arrays import Array
 from gdviz.draw.box import Box
 from gdviz.draw.page import Page
 from gdviz.draw.pen import Pen
-from gdviz.panels.data.zones import Field
+from gdviz.solver.projection import Field
 
+MOST_NAMED_CLASSES = 6
 _CELLS = 60  # a side of the grid on which places are sought
 
 

@@ -9,7 +9,8 @@ from gdviz.draw.page import Page
 from gdviz.draw.pen import Pen
 from gdviz.draw.plot import Plot
 from gdviz.draw.theme import CONFIDENCES, Theme
-from gdviz.panels.data.zones import Field, clipped, log_odds, zones
+from gdviz.panels.data.zones import clipped, log_odds, zones
+from gdviz.solver.projection import Field
 
 BOUNDARY_WIDTH = 2.2
 _SWATCH = 42
@@ -38,7 +39,7 @@ def draw_probabilities(page: Page, plot: Plot, field_at: Callable[[int], Field])
             np.full(raw.shape, 1 / len(raw)) if scores is None else 0.5 + 0.5 * np.tanh(log_odds(scores) / 2)
         )
         across = np.linspace(plot.box.left, plot.box.right, raw.shape[2])
-        for owner in range(len(raw) == 2, len(raw)):
+        for owner in [1] if len(raw) == 2 else range(len(raw)):
             colour = page.theme.legible(page.theme.class_look(owner)[0])
             pen.line(np.column_stack([across, plot.down(probabilities[owner, 0])]), colour, 2.6)
 

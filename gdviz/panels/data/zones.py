@@ -12,14 +12,10 @@ from gdviz.arrays import Array
 from gdviz.draw.box import Box
 from gdviz.draw.pen import joined
 from gdviz.draw.theme import CONFIDENCES
+from gdviz.solver.projection import Field
 
 LEVELS = [float(np.log(p / (1 - p))) for p in CONFIDENCES]
 _STEEPEST = 1e6  # past this the bands are far thinner than a pixel
-
-
-class Field(NamedTuple):
-    scores: Array  # (classes, rows from the bottom up, columns), reaching the plot's edges
-    flat: bool  # whether each class's score is a plane, so that the boundary is straight
 
 
 class Zone(NamedTuple):

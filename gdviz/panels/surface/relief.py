@@ -1,6 +1,5 @@
 """A loss surface in three dimensions. The camera is fixed, so the surface is backdrop and paths are lines on it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -77,7 +76,7 @@ def _draw_surface(page: Page, camera: _Camera, cube: Array) -> None:
 def _label_axes(page: Page, labeller: Labeller, camera: _Camera, terrain: Terrain) -> None:
     """Ticks along the two near edges of the floor, and losses up the pole at its left corner."""
     near = _FLOOR[(_FLOOR @ camera.toward).argmax()]
-    for axis, (scale, name) in enumerate(zip((terrain.x, terrain.y), terrain.names)):
+    for axis, (scale, name) in enumerate(zip(terrain.scales, terrain.names)):
         ends = np.array([near, near])
         ends[:, axis] = 0, 1
         first, last = camera(ends)
@@ -98,19 +97,13 @@ def _label_axes(page: Page, labeller: Labeller, camera: _Camera, terrain: Terrai
         labeller.place(brief(loss), page.small, spot[None] - (page.width(brief(loss), page.small) / 2 + 6, 0))
 
 
-def draw_relief(page: Page, box: Box, terrain: Terrain, at: Sequence[Array]) -> Locate:
+def draw_relief(page: Page, box: Box, terrain: Terrain) -> Locate:
     terrain = replace(terrain, gentleness=_GENTLENESS)
-
-    def in_cube(points: Array) -> Array:
-        return np.column_stack(
-            [terrain.x.share(points[:, 0]), terrain.y.share(points[:, 1]), terrain.level(points[:, 2])]
-        )
-
-    stride = max(1, (len(terrain.heights) - 1) // _FACETS)
-    levels = np.nan_to_num(terrain.level(terrain.heights[::stride, ::stride]), nan=1.0)
+    stride = max(1, (len(terrain.surface.heights) - 1) // _FACETS)
+    levels = np.nan_to_num(terrain.level(terrain.surface.heights[::stride, ::stride]), nan=1.0)
     cube = np.dstack([*np.meshgrid(*[np.linspace(0, 1, len(levels))] * 2), levels])
     margin = page.width(list(map(brief, terrain.contours)), page.small) + 12
-    cubes = [np.nan_to_num(in_cube(path), nan=1.0) for path in terrain.paths]
+    cubes = [terrain.in_cube(path) for path in terrain.surface.paths]
     visited = np.concatenate([path[:: len(path) // 60 + 1] for path in cubes]).clip(0, 1)
     camera = _Camera(cube, visited, box.inset(left=margin, top=12, right=16, bottom=34))
     lines = [[(s, 0, 0), (s, 1, 0)] for s in np.linspace(0, 1, 5)]
@@ -121,15 +114,15 @@ def draw_relief(page: Page, box: Box, terrain: Terrain, at: Sequence[Array]) -> 
     )
     _draw_surface(page, camera, cube)
     paths = [camera(path.clip(0, 1)) for path in cubes]
-    minima = camera(in_cube(terrain.minima))
+    minima = camera(terrain.in_cube(terrain.surface.minima))
     labeller = Labeller(page, box, paths)
     _label_axes(page, labeller, camera, terrain)
     name_landmarks(labeller, page, paths[0][0], minima)
-    draw_trails(page, box, cubes, camera, at, minima, labeller)
+    draw_trails(page, box, terrain, camera, labeller)
 
     def locate(x: float, y: float) -> tuple[float, float] | None:
         distance = np.hypot(*(camera(cube) - (x, y)).reshape(-1, 2).T)
         across, along, _ = cube.reshape(-1, 3)[distance.argmin()]
-        return (terrain.x.value(across), terrain.y.value(along)) if distance.min() < 12 else None
+        return (terrain.scales[0].value(across), terrain.scales[1].value(along)) if distance.min() < 12 else None
 
     return locate

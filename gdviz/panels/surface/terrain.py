@@ -1,4 +1,4 @@
-"""A loss surface, as its two views take it."""
+"""A loss surface with what both of its views need to draw it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,24 +8,33 @@ import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.draw.plot import Scale
+from gdviz.solver.surface import LossSurface
 
 _LEVELS = 7
 
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    x: Scale
-    y: Scale
-    heights: Array  # rows from low y up; NaN where the loss is not defined
+    surface: LossSurface
     names: Sequence[str]  # of the two axes
-    paths: Sequence[Array]  # rows of (x, y, height)
-    minima: Array  # likewise
+    looks: Sequence[tuple[str, str]]  # each run's colour and marker
+    heads: Sequence[Array]  # each run's step in each picture
     gentleness: float = 1.0  # above 1, the floor is stretched less
+
+    @property
+    def scales(self) -> tuple[Scale, Scale]:
+        return Scale(*self.surface.limits[0]), Scale(*self.surface.limits[1])
+
+    def in_cube(self, points: Array) -> Array:
+        """Rows of (x, y, loss), each from 0 to 1 over the surface."""
+        x, y = self.scales
+        levels = np.nan_to_num(self.level(points[:, 2]), nan=1.0)
+        return np.column_stack([x.share(points[:, 0]), y.share(points[:, 1]), levels])
 
     @cached_property
     def span(self) -> tuple[float, float, float]:
         """The lowest and highest loss, and the rise above the lowest at which the scale turns logarithmic."""
-        known = self.heights[np.isfinite(self.heights)]
+        known = self.surface.heights[np.isfinite(self.surface.heights)]
         low, middle, high = np.quantile(known, [0, 0.25, 1]).tolist() if len(known) else (0, 0, 0)
         high = max(high, low + 1e-9 * (abs(low) or 1))
         # The more a few steep walls dwarf the floor, the sooner it turns.

@@ -11,6 +11,7 @@ from gdviz.draw.pen import Mark, Pen
 from gdviz.draw.points import solid
 from gdviz.draw.text import Style
 from gdviz.panels.surface.clipping import cut_to_square, is_inside
+from gdviz.panels.surface.terrain import Terrain
 
 _MOST_DOTS = 150
 _MOST_CORNERS = 600
@@ -58,22 +59,15 @@ def name_landmarks(labeller: Labeller, page: Page, start: Array, minima: Array) 
         labeller.name_place(page.say("minimum"), minimum)
 
 
-def draw_trails(
-    page: Page,
-    box: Box,
-    paths: Sequence[Array],
-    to_page: Callable[[Array], Array],
-    at: Sequence[Array],
-    minima: Array,
-    labels: Labeller,
-) -> None:
-    """`paths` run from 0 to 1 across the surface, and `minima` are on the page. `at` gives each path's heads."""
-    theme = page.theme
+def draw_trails(page: Page, box: Box, terrain: Terrain, to_page: Callable[[Array], Array], labels: Labeller) -> None:
+    """`to_page` places points of the unit cube that the surface fills."""
+    theme, at, minima = page.theme, terrain.heads, to_page(terrain.in_cube(terrain.surface.minima))
+    paths = list(map(terrain.in_cube, terrain.surface.paths))
     steps = [np.where(is_inside(path)[:, None], to_page(path.clip(0, 1)), np.nan) for path in paths]
 
     def paint_lines(pen: Pen, k: int) -> None:
         for which, (path, heads) in enumerate(zip(paths, at)):
-            colour, head = theme.run_look(which)[0], heads[k]
+            colour, head = terrain.looks[which][0], heads[k]
             stride = len(path) // _MOST_CORNERS | 1  # odd, so that a zigzag stays one
             early = min(head, _MOST_DOTS)
             corners = np.concatenate([path[:early], path[early:head:stride], path[head : head + 1]])
@@ -88,7 +82,7 @@ def draw_trails(
 
     def paint_heads(pen: Pen, k: int) -> None:
         for which, (path, heads) in enumerate(zip(steps, at)):
-            pen.marks(path[heads[k]][None], solid(*theme.run_look(which), 14, theme.page, 1.3), box)
+            pen.marks(path[heads[k]][None], solid(*terrain.looks[which], 14, theme.page, 1.3), box)
 
     page.animate(paint_lines)
     page.overlay(paint_places)

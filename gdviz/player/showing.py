@@ -1,4 +1,4 @@
-"""Playing in a notebook, where a scene is a video in a cell's output."""
+"""Showing a scene: in the window or, in a notebook, as a video in the cell's output."""
 
 import sys
 import tempfile
@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from gdviz.export.html import video_element
-from gdviz.export.job import Reel
 from gdviz.export.saving import write
 from gdviz.options.settings import Playback
+from gdviz.scene.scene import Scene
 
 
 class ShownSettings(dict[str, Any]):
@@ -27,19 +27,37 @@ def running_cell() -> int | None:
     return shell.execution_count if hasattr(shell, "kernel") else None
 
 
-def cell_output(reel: Reel, playback: Playback) -> dict[str, str]:
+def cell_output(scene: Scene) -> dict[str, str]:
     """The video, and its last frame for viewers that play none, such as GitHub, each under its MIME type."""
     with tempfile.TemporaryDirectory() as folder:
         video, still = Path(folder) / "scene.mp4", Path(folder) / "scene.png"
-        [saved] = write(reel, [video], playback)
-        write(reel, [still], Playback())  # a size budget is for the video
+        [saved] = write(scene, [video], scene.settings)
+        write(scene, [still], Playback())  # a size budget is for the video
         png = still.read_bytes()
-        html = video_element(video.read_bytes(), reel, saved["width"], playback.loop, png)
-    return {"text/html": html, "image/png": b64encode(png).decode()}
+        html = video_element(video.read_bytes(), scene.alt, saved["width"], scene.settings.loop, png)
+    return {"text/html": html, "image/png": b64encode(png).decode(), "text/plain": repr(scene)}
 
 
-def display(output: dict[str, str]) -> None:
+def _display(output: dict[str, str]) -> None:
     import_module("IPython.display").display(output, raw=True)
+
+
+def show(scene: Scene) -> dict[str, Any]:
+    if (cell := running_cell()) is None:
+        from gdviz.player.window import Player
+
+        return Player(scene).run()
+    _display(cell_output(scene))
+    scene.shown_in_cell = cell
+    return ShownSettings(scene.settings.given())
+
+
+def display_as_value(scene: Scene) -> None:
+    """As a cell's value a scene plays, unless that cell has shown it already."""
+    if (cell := running_cell()) is None:
+        _display({"text/plain": repr(scene)})
+    elif cell != scene.shown_in_cell:
+        _display(cell_output(scene))
 
 
 def choose_text_bars() -> None:

@@ -8,10 +8,11 @@ import numpy as np
 from gdviz.arrays import Array
 from gdviz.draw.box import Box
 from gdviz.draw.brush import Brush
-from gdviz.draw.page import Page
+from gdviz.draw.page import LINE, Page
 from gdviz.draw.pen import DOTTED, Mark, Pen, polygons, uprights
 from gdviz.draw.plot import Plot
 
+AXIS = LINE + 6  # the room under the ridges for the optimum's marks and the ticks
 _BIN = 7  # pixels
 _LABEL_HEIGHT = 17
 Cuts = tuple[float, ...]  # thresholds, as a value that can be compared
@@ -26,18 +27,17 @@ def row_middle(box: Box, grade: int, grades: int) -> float:
     return box.bottom - (grade + 0.5) * box.height / grades
 
 
-def _count_labels(page: Page, counts: Array, box: Box) -> list[str]:
-    return [f"n={count}" for count in counts] if box.height / len(counts) >= 38 else []
+def rows_in(box: Box) -> tuple[Box, bool]:
+    """Where the rows of grades lie in a panel, and whether it has room for a further line of text below them."""
+    roomy = box.height > 260
+    return box.inset(top=LINE + 2, bottom=AXIS + LINE if roomy else AXIS), roomy
 
 
-def row_label_width(page: Page, names: Sequence[str], counts: Array, box: Box) -> float:
-    names_width = min(page.width(names, page.heading), 0.16 * box.width + 10)
-    return math.ceil(max(names_width, page.width(_count_labels(page, counts, box), page.small))) + 9
-
-
-def label_rows(page: Page, box: Box, names: Sequence[str], counts: Array) -> None:
-    """In `box`, which stands to the left of the rows."""
-    sizes = _count_labels(page, counts, box)
+def label_rows(page: Page, rows: Box, names: Sequence[str], counts: Array) -> Box:
+    """Name the grades at the left of their rows. Returns the room beside the names."""
+    sizes = [f"n={count}" for count in counts] if rows.height / len(counts) >= 38 else []
+    widest = max(min(page.width(names, page.heading), 0.16 * rows.width + 10), page.width(sizes, page.small))
+    box = rows._replace(right=rows.left + math.ceil(widest) + 9)
     style = page.heading._replace(size=16 if sizes else 15)
     names = page.fit_all(names, style, box.width - 8)
     for grade in every(len(names), box.height, _LABEL_HEIGHT):
@@ -45,6 +45,7 @@ def label_rows(page: Page, box: Box, names: Sequence[str], counts: Array) -> Non
         page.text(box.right - 8, y - 9 if sizes else y, names[grade], style, "right")
         if sizes:
             page.text(box.right - 8, y + 9, sizes[grade], page.small, "right")
+    return rows._replace(left=box.right)
 
 
 def draw_ridges(

@@ -1,15 +1,16 @@
-"""A spec is an optimizer with its learning rate, batch size and schedule."""
+"""An optimizer with its learning rate, batch size and schedule, as `name:key=value,…` gives them."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from typing import Any
 
 from gdviz.errors import InputError, quoted
 from gdviz.options import checks, limits
 from gdviz.options.settings import checked
 from gdviz.options.spec import keys_in, name_in, spelled
-from gdviz.solver.optimizers import PRESETS, Optimizer
+from gdviz.solver.optimizers import Optimizer, OwnOptimizer, UpdateRule
+from gdviz.solver.optimizers.presets import PRESETS
 
 # The share of the learning rate in force, from the share of the steps done.
 SCHEDULES: dict[str, Callable[[float], float]] = {
@@ -19,12 +20,11 @@ SCHEDULES: dict[str, Callable[[float], float]] = {
 }
 
 
-def _batch(value: Any) -> int | str:
+def _batch(value: int | str) -> int | str:
     return "all" if value == "all" else checks.whole(1, limits.TABLE_BYTES)(value)
 
 
 _COMMON_KEYS = {"lr": checks.positive, "batch": _batch, "schedule": checks.one_of(*SCHEDULES)}
-_OWN_KEYS = {"eps": checks.positive, "weight_decay": checks.not_negative}  # the others are decay rates
 _OWN_OPTIMIZER_LR = 0.1
 
 
@@ -35,22 +35,26 @@ class OptimizerSpec:
     optimizer: Optimizer
     usual_lr: float
     usual_batch: int | None
-    keys: dict[str, Any] = field(default_factory=dict)  # what the user set
-    built_in: bool = True
+    keys: dict[str, Any] = field(default_factory=dict, hash=False)  # what the user set
 
     @classmethod
-    def of(cls, spec: Any) -> "OptimizerSpec":
-        """From `name:key=value,…` or a user's optimizer object."""
+    def of(cls, spec: object, l2: float = 0.0) -> "OptimizerSpec":
+        """From `name:key=value,…` or a user's optimizer, with a default rate that the penalty cannot throw off."""
+        found = cls._parsed(spec)
+        return replace(found, usual_lr=min(found.usual_lr, 1 / l2)) if l2 else found
+
+    @classmethod
+    def _parsed(cls, spec: object) -> "OptimizerSpec":
         if isinstance(spec, OptimizerSpec):
-            return spec
+            return replace(spec, optimizer=replace(spec.optimizer))  # type: ignore[type-var]
         if isinstance(spec, str):
             name = name_in(spec, PRESETS, "optimizer")
             preset = PRESETS[name]
-            own = {f.name: _OWN_KEYS.get(f.name, checks.below_one) for f in fields(preset.kind)}
+            own = {f.name: f.metadata["check"] for f in fields(preset.kind)}
             keys = keys_in(spec, _COMMON_KEYS | own)
             optimizer = preset.kind(**{key: keys[key] for key in own if key in keys})
             return cls(name, preset.caption, optimizer, preset.lr, preset.batch, keys)
-        if isinstance(spec, type) or not isinstance(spec, Optimizer):
+        if isinstance(spec, type) or not isinstance(spec, UpdateRule):
             raise InputError(
                 f'{quoted(spec)} is no optimizer. Give a name such as "adam", or an instance with'
                 " init(params) and update(gradient, state, lr)."
@@ -61,7 +65,11 @@ class OptimizerSpec:
             for key, check in _COMMON_KEYS.items()
             if getattr(spec, key, None) is not None
         }
-        return cls(name, name, spec, _OWN_OPTIMIZER_LR, None, keys, built_in=False)
+        return cls(name, name, OwnOptimizer(spec), _OWN_OPTIMIZER_LR, None, keys)
+
+    @property
+    def built_in(self) -> bool:
+        return not isinstance(self.optimizer, OwnOptimizer)
 
     @property
     def lr(self) -> float:
@@ -74,7 +82,7 @@ class OptimizerSpec:
     @property
     def rule(self) -> tuple[str, ...]:
         """The update rule, as lines of mathtext."""
-        return checks.several(getattr(self.optimizer, "rule", ()))
+        return checks.several(getattr(getattr(self.optimizer, "own", self.optimizer), "rule", ()))
 
     def __str__(self) -> str:
         return spelled(self.name, self.keys)
@@ -95,11 +103,16 @@ class OptimizerSpec:
         whole, rest = divmod(step, self.steps_per_epoch(rows))
         return whole + rest * self.batch(rows) / rows
 
-    def capped_for(self, l2: float) -> Self:
-        """With a default rate that a strong penalty cannot throw off."""
-        return replace(self, usual_lr=min(self.usual_lr, 1 / l2)) if l2 else self
+    def as_given(self) -> object:
+        """What a user would pass to get this spec."""
+        if not isinstance(self.optimizer, OwnOptimizer):
+            return str(self)
+        return self.optimizer.own if self.keys == self._parsed(self.optimizer.own).keys else self
 
-    def respelled(self, **keys: Any) -> Any:
-        """What a user would pass to get this spec with some keys changed."""
-        changed = replace(self, keys=self.keys | keys)
-        return str(changed) if self.built_in else changed
+
+def specs_of(given: Sequence[object], l2: float, fewest: int = 1) -> list[OptimizerSpec]:
+    limits.within(len(given), limits.RUNS, "optimizers in a scene")
+    specs = [OptimizerSpec.of(spec, l2) for spec in given]
+    if len(specs) < fewest:
+        raise InputError(f"Give {fewest} to {limits.RUNS} optimizers here, one --optimizer each; `boundary` shows one.")
+    return specs

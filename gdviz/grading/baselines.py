@@ -10,7 +10,7 @@ from gdviz.data.grades import Predictions
 from gdviz.errors import InputError
 from gdviz.grading.exact import Tally, Thresholds
 from gdviz.grading.scale import bulk_of, is_on_scale, sorted_by_grade
-from gdviz.grading.searches import Ground
+from gdviz.grading.searches import SearchSpace, Trial
 from gdviz.grading.validation import held_out_qwk, shift
 from gdviz.report import note
 from gdviz.wording.words import Words
@@ -28,7 +28,7 @@ class Advice(NamedTuple):
     thresholds: Array
 
 
-class Standards:
+class Baselines:
     """The baseline and the optimum of some predictions."""
 
     def __init__(self, predictions: Predictions) -> None:
@@ -50,19 +50,24 @@ class Standards:
         matching = tally.share_matching(self.counts)
         baseline = matching if anchors is None else (anchors[1:] + anchors[:-1]) / 2
         span = bulk if anchors is None else (float(anchors[0]), float(anchors[-1]))
-        self.ground = Ground(tally, baseline, matching, span, bulk)
-        self.baseline_qwk = self.ground.qwk(baseline)
+        self.space = SearchSpace(tally, baseline, matching, span, bulk)
+        self.baseline_qwk = self.space.qwk(baseline)
         thresholds = tally.best_thresholds()
-        self.best = Thresholds(thresholds, self.ground.qwk(thresholds), np.array(predictions.labels))
+        self.best = Thresholds(thresholds, self.space.qwk(thresholds), np.array(predictions.labels))
 
     def baseline_name(self, say: Words) -> str:
         return say("plain rounding") if self.rounds else say("matching shares")
+
+    def by_hand(self, thresholds: Array) -> Trial:
+        """Thresholds that no search tried, as a trial numbered 0."""
+        score = self.space.qwk(thresholds)
+        return Trial(0, thresholds, score, 0, thresholds, score)
 
     def advice(self, seed: int) -> Advice:
         if seed not in self._advice:
             held_out = held_out_qwk(self.predictions.y, self.predictions.scores, self.grades, seed)
             keep = held_out <= self.baseline_qwk
-            self._advice[seed] = Advice(held_out, keep, self.ground.baseline if keep else self.best.thresholds)
+            self._advice[seed] = Advice(held_out, keep, self.space.baseline if keep else self.best.thresholds)
         return self._advice[seed]
 
     def confusion(self, thresholds: Sequence[float]) -> Array:
@@ -72,7 +77,7 @@ class Standards:
 
     def written(self, thresholds: Array, new_scores: Array | None = None) -> str:
         """The thresholds with just enough digits to grade every row the same, and every new score too."""
-        scores = self.ground.tally.scores
+        scores = self.space.tally.scores
         if new_scores is not None:
             scores = np.union1d(scores, new_scores)
         cuts = scores.searchsorted(thresholds, "right")

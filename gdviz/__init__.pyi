@@ -1,0 +1,649 @@
+# Written by tools/make_stubs.py from options/settings.py.
+from collections.abc import Iterable
+
+from gdviz.api.ordinal import OrdinalResult
+from gdviz.data.table import load as load
+from gdviz.draw.theme import Theme as Theme
+from gdviz.errors import InputError as InputError
+from gdviz.export.saving import save as save
+from gdviz.grading.exact import optimal_thresholds as optimal_thresholds
+from gdviz.grading.kappa import qwk as qwk
+from gdviz.scene.panel import Panel as Panel
+from gdviz.scene.scene import Scene as Scene
+from gdviz.solver.descend import descend as descend
+
+__all__ = [
+    "InputError",
+    "Panel",
+    "Scene",
+    "Theme",
+    "boundary",
+    "compare",
+    "descend",
+    "landscape",
+    "load",
+    "optimal_thresholds",
+    "ordinal",
+    "qwk",
+    "replay",
+    "save",
+    "thresholds",
+]
+
+def boundary(
+    data: object = "iris",
+    *,
+    optimizer: object = "minibatch",
+    steps: int | str | None = None,
+    epochs: float | str | None = None,
+    degree: int | str | None = None,
+    loss: str | None = None,
+    l2: float | str | None = 0.0,
+    standardize: bool | None = True,
+    shuffle: bool | None = True,
+    start: float | str | Iterable[float] | None = None,
+    features: str | Iterable[object] | None = None,
+    classes: str | Iterable[object] | None = None,
+    test: object = None,
+    panels: object = (),
+    label: str | None = None,
+    encoding: str | None = None,
+    column_names: str | bool | None = None,
+    seed: int | str | None = 0,
+    size: int | str | Iterable[int] | None = (960,),
+    frames: int | str | None = 200,
+    title: str | None = None,
+    theme: object = "light",
+    lang: str | None = "en",
+    fps: float | str | None = None,
+    loop: int | str | None = 0,
+    max_size: int | str | None = None,
+    output: object = (),
+    show: bool | None = False,
+    quiet: bool | None = False,
+) -> Scene:
+    """One optimizer learning a decision boundary.
+
+    Parameters
+    ----------
+    data
+        A built-in name, a table's path, a DataFrame or a pair (X, y).
+    optimizer
+        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
+        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20.
+    steps
+        The budget and the clock, in steps.
+    epochs
+        The budget and the clock, in passes over the rows.
+    degree
+        Polynomial terms.  [default: 1; circles 2, moons 3]
+    loss
+        What to minimise: cross-entropy.
+    l2
+        Add X/2 times the squared weights to the loss.
+    standardize
+        Train on the features as they are.
+    shuffle
+        Take the rows in file order.
+    start
+        Where to begin; numbers are w then b.  [default: aside for two standardised classes, else zero]
+    features
+        Columns to learn from; A=Caption renames one.  [default: the pair that separates the classes best]
+    classes
+        Classes to keep, in order; of two, the last is the positive one.
+    test
+        Held-out rows, to show overfitting.
+    panels
+        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+    label
+        The column to predict, by name or, with no header, number.
+    encoding
+        The table's text encoding, if it is guessed wrong.
+    column_names
+        Whether the table's first row names its columns, if that is guessed wrong.
+    seed
+        Seeds every random choice.
+    size
+        Pixels.  [default: 960 wide]
+    frames
+        The most distinct pictures.
+    title
+        A title of your own; "" gives none.
+    theme
+        The colours.
+    lang
+        The language of the picture.
+    fps
+        Frames a second; a GIF holds 50.  [default: 25]
+    loop
+        How many times it plays.  [default: for ever]
+    max_size
+        Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
+    output
+        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif]
+    show
+        Open the live window; without output=, write no file.
+    quiet
+        Print no progress or notes.
+
+    Returns
+    -------
+    Scene
+        To `save`, `show` or `rebuild`.
+
+    Examples
+    --------
+    >>> scene = gdviz.boundary("penguins", optimizer="adam", steps=50, panels=["data", "surface"])
+    >>> scene.summary["label"]
+    'species'
+    """
+
+def compare(
+    data: object = "penguins",
+    *,
+    optimizers: object = None,
+    steps: int | str | None = None,
+    epochs: float | str | None = None,
+    degree: int | str | None = None,
+    loss: str | None = None,
+    l2: float | str | None = 0.0,
+    standardize: bool | None = True,
+    shuffle: bool | None = True,
+    start: float | str | Iterable[float] | None = None,
+    features: str | Iterable[object] | None = None,
+    classes: str | Iterable[object] | None = None,
+    test: object = None,
+    panels: object = (),
+    label: str | None = None,
+    encoding: str | None = None,
+    column_names: str | bool | None = None,
+    seed: int | str | None = 0,
+    size: int | str | Iterable[int] | None = (960,),
+    frames: int | str | None = 200,
+    title: str | None = None,
+    theme: object = "light",
+    lang: str | None = "en",
+    fps: float | str | None = None,
+    loop: int | str | None = 0,
+    max_size: int | str | None = None,
+    output: object = (),
+    show: bool | None = False,
+    quiet: bool | None = False,
+    optimizer: object = None,
+) -> Scene:
+    """Two to nine optimizers side by side, from the same start and with the same shuffles.
+
+    Parameters
+    ----------
+    data
+        A built-in name, a table's path, a DataFrame or a pair (X, y).
+    optimizers
+        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
+        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20. Repeatable.
+    steps
+        The budget and the clock, in steps.
+    epochs
+        The budget and the clock, in passes over the rows.
+    degree
+        Polynomial terms.  [default: 1; circles 2, moons 3]
+    loss
+        What to minimise: cross-entropy.
+    l2
+        Add X/2 times the squared weights to the loss.
+    standardize
+        Train on the features as they are.
+    shuffle
+        Take the rows in file order.
+    start
+        Where to begin; numbers are w then b.  [default: aside for two standardised classes, else zero]
+    features
+        Columns to learn from; A=Caption renames one.  [default: the pair that separates the classes best]
+    classes
+        Classes to keep, in order; of two, the last is the positive one.
+    test
+        Held-out rows, to show overfitting.
+    panels
+        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+    label
+        The column to predict, by name or, with no header, number.
+    encoding
+        The table's text encoding, if it is guessed wrong.
+    column_names
+        Whether the table's first row names its columns, if that is guessed wrong.
+    seed
+        Seeds every random choice.
+    size
+        Pixels.  [default: 960 wide]
+    frames
+        The most distinct pictures.
+    title
+        A title of your own; "" gives none.
+    theme
+        The colours.
+    lang
+        The language of the picture.
+    fps
+        Frames a second; a GIF holds 50.  [default: 25]
+    loop
+        How many times it plays.  [default: for ever]
+    max_size
+        Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
+    output
+        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif]
+    show
+        Open the live window; without output=, write no file.
+    quiet
+        Print no progress or notes.
+
+    Returns
+    -------
+    Scene
+        To `save`, `show` or `rebuild`.
+
+    Examples
+    --------
+    >>> scene = gdviz.compare("iris", optimizers=["gd:lr=0.1", "gd:lr=3"], steps=20)
+    >>> [run["name"] for run in scene.summary["runs"]]
+    ['η=0.1', 'η=3']
+    """
+
+def landscape(
+    data: object = None,
+    *,
+    view: str | None = "2d",
+    optimizers: object = None,
+    steps: int | str | None = None,
+    epochs: float | str | None = None,
+    degree: int | str | None = None,
+    loss: str | None = None,
+    l2: float | str | None = 0.0,
+    standardize: bool | None = True,
+    shuffle: bool | None = True,
+    start: float | str | Iterable[float] | None = None,
+    features: str | Iterable[object] | None = None,
+    classes: str | Iterable[object] | None = None,
+    test: object = None,
+    panels: object = (),
+    label: str | None = None,
+    encoding: str | None = None,
+    column_names: str | bool | None = None,
+    seed: int | str | None = 0,
+    size: int | str | Iterable[int] | None = (960,),
+    frames: int | str | None = 200,
+    title: str | None = None,
+    theme: object = "light",
+    lang: str | None = "en",
+    fps: float | str | None = None,
+    loop: int | str | None = 0,
+    max_size: int | str | None = None,
+    output: object = (),
+    show: bool | None = False,
+    quiet: bool | None = False,
+    optimizer: object = None,
+) -> Scene:
+    """Optimizers' paths over a loss surface.
+
+    Parameters
+    ----------
+    data
+        A built-in name, a table's path, a DataFrame or a pair (X, y).
+        Or a test function's name, or a function f(x, y). By default, two kinds of penguin.
+    view
+        Contours or a surface.
+    optimizers
+        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
+        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20. Repeatable.
+    steps
+        The budget and the clock, in steps.
+    epochs
+        The budget and the clock, in passes over the rows.
+    degree
+        Polynomial terms.  [default: 1; circles 2, moons 3]
+    loss
+        What to minimise: cross-entropy.
+    l2
+        Add X/2 times the squared weights to the loss.
+    standardize
+        Train on the features as they are.
+    shuffle
+        Take the rows in file order.
+    start
+        Where to begin; numbers are w then b.  [default: aside for two standardised classes, else zero]
+    features
+        Columns to learn from; A=Caption renames one.  [default: the pair that separates the classes best]
+    classes
+        Classes to keep, in order; of two, the last is the positive one.
+    test
+        Held-out rows, to show overfitting.
+    panels
+        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+    label
+        The column to predict, by name or, with no header, number.
+    encoding
+        The table's text encoding, if it is guessed wrong.
+    column_names
+        Whether the table's first row names its columns, if that is guessed wrong.
+    seed
+        Seeds every random choice.
+    size
+        Pixels.  [default: 960 wide]
+    frames
+        The most distinct pictures.
+    title
+        A title of your own; "" gives none.
+    theme
+        The colours.
+    lang
+        The language of the picture.
+    fps
+        Frames a second; a GIF holds 50.  [default: 25]
+    loop
+        How many times it plays.  [default: for ever]
+    max_size
+        Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
+    output
+        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif]
+    show
+        Open the live window; without output=, write no file.
+    quiet
+        Print no progress or notes.
+
+    Returns
+    -------
+    Scene
+        To `save`, `show` or `rebuild`.
+
+    Examples
+    --------
+    >>> scene = gdviz.landscape(lambda x, y: x**2 + 10 * y**2, optimizers=["gd:lr=0.05"], start=(-3, 1), steps=1)
+    >>> round(scene.summary["runs"][0]["x"], 6)
+    -2.7
+    """
+
+def ordinal(
+    data: object = "diamonds",
+    *,
+    test: object = None,
+    id: str | None = None,
+    folds: int | str | None = 5,
+    group: str | None = None,
+    order: str | Iterable[object] | None = None,
+    panels: object = (),
+    search: object = ("tpe",),
+    trials: int | str | None = 200,
+    thresholds: float | str | Iterable[float] | None = None,
+    thresholds_in: int | str | None = 1,
+    label: str | None = None,
+    encoding: str | None = None,
+    column_names: str | bool | None = None,
+    seed: int | str | None = 0,
+    size: int | str | Iterable[int] | None = (960,),
+    frames: int | str | None = 200,
+    title: str | None = None,
+    theme: object = "light",
+    lang: str | None = "en",
+    fps: float | str | None = None,
+    loop: int | str | None = 0,
+    max_size: int | str | None = None,
+    out_dir: object = "output",
+    output: object = (),
+    show: bool | None = False,
+    quiet: bool | None = False,
+) -> OrdinalResult:
+    """Cross-validate LightGBM as a classifier, as a rounded regression, and with the best thresholds.
+
+    Parameters
+    ----------
+    data
+        A built-in name, a table's path, a DataFrame or a pair (X, y).
+    test
+        Rows to grade; writes two submissions.
+    id
+        The id column: copied to the tables, never trained on.
+    folds
+        Folds of the cross-validation.
+    group
+        Rows that share this column's value stay in one fold.
+    order
+        The grades in order; needed when they are text.
+    panels
+        Show these panels only; the first is the largest. Of scores, matrix, trials, scorecard.
+    search
+        The search to animate; several race. tpe:ranges=chained draws each threshold above the one before.
+        Repeatable.  [default: tpe]
+    trials
+        Trials for each search.
+    thresholds
+        Thresholds of your own, shown after the last trial.
+    thresholds_in
+        The panel of a race that shows thresholds=.
+    label
+        The column to predict, by name or, with no header, number.
+    encoding
+        The table's text encoding, if it is guessed wrong.
+    column_names
+        Whether the table's first row names its columns, if that is guessed wrong.
+    seed
+        Seeds every random choice.
+    size
+        Pixels.  [default: 960 wide]
+    frames
+        The most distinct pictures.
+    title
+        A title of your own; "" gives none.
+    theme
+        The colours.
+    lang
+        The language of the picture.
+    fps
+        Frames a second; a GIF holds 50.  [default: 25]
+    loop
+        How many times it plays.  [default: for ever]
+    max_size
+        Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
+    out_dir
+        Where the graded tables go; in Python, False writes none.
+    output
+        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif]
+    show
+        Open the live window; without output=, write no file.
+    quiet
+        Print no progress or notes.
+
+    Returns
+    -------
+    OrdinalResult
+        The scores, the thresholds, the tables, and the `scene` of the search.
+
+    Examples
+    --------
+    >>> result = gdviz.ordinal("iris", order=["setosa", "versicolor", "virginica"], search="exact", out_dir=False)
+    >>> result.held_out_qwk > 0.9
+    True
+    """
+
+def replay(
+    data: object,
+    steps: Iterable[object],
+    *,
+    features: str | Iterable[object] | None = None,
+    classes: str | Iterable[object] | None = None,
+    test: object = None,
+    panels: object = (),
+    label: str | None = None,
+    encoding: str | None = None,
+    column_names: str | bool | None = None,
+    seed: int | str | None = 0,
+    size: int | str | Iterable[int] | None = (960,),
+    frames: int | str | None = 200,
+    title: str | None = None,
+    theme: object = "light",
+    lang: str | None = "en",
+    fps: float | str | None = None,
+    loop: int | str | None = 0,
+    max_size: int | str | None = None,
+    output: object = (),
+    show: bool | None = False,
+    quiet: bool | None = False,
+) -> Scene:
+    """Animate training that was done elsewhere.
+
+    Parameters
+    ----------
+    data
+        A built-in name, a table's path, a DataFrame or a pair (X, y).
+    steps
+        Read once. It yields (w, b) in the data's units, or models with `predict_proba`. By default the features are
+        those that the model names, or else every column of numbers.
+    features
+        Columns to learn from; A=Caption renames one.  [default: the pair that separates the classes best]
+    classes
+        Classes to keep, in order; of two, the last is the positive one.
+    test
+        Held-out rows, to show overfitting.
+    panels
+        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+    label
+        The column to predict, by name or, with no header, number.
+    encoding
+        The table's text encoding, if it is guessed wrong.
+    column_names
+        Whether the table's first row names its columns, if that is guessed wrong.
+    seed
+        Seeds every random choice.
+    size
+        Pixels.  [default: 960 wide]
+    frames
+        The most distinct pictures.
+    title
+        A title of your own; "" gives none.
+    theme
+        The colours.
+    lang
+        The language of the picture.
+    fps
+        Frames a second; a GIF holds 50.  [default: 25]
+    loop
+        How many times it plays.  [default: for ever]
+    max_size
+        Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
+    output
+        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif]
+    show
+        Open the live window; without output=, write no file.
+    quiet
+        Print no progress or notes.
+
+    Returns
+    -------
+    Scene
+        To `save`, `show` or `rebuild`.
+
+    Examples
+    --------
+    >>> X, y = [[0.5], [1.5], [2.5], [3.5]], ["a", "a", "b", "b"]
+    >>> gdviz.replay((X, y), (([w], -2 * w) for w in range(5))).summary["runs"][0]["accuracy"]
+    1.0
+    """
+
+def thresholds(
+    data: object = "diamonds",
+    *,
+    apply: object = None,
+    prediction: str | Iterable[str] | None = None,
+    order: str | Iterable[object] | None = None,
+    panels: object = (),
+    search: object = ("tpe",),
+    trials: int | str | None = 200,
+    thresholds: float | str | Iterable[float] | None = None,
+    thresholds_in: int | str | None = 1,
+    label: str | None = None,
+    encoding: str | None = None,
+    column_names: str | bool | None = None,
+    seed: int | str | None = 0,
+    size: int | str | Iterable[int] | None = (960,),
+    frames: int | str | None = 200,
+    title: str | None = None,
+    theme: object = "light",
+    lang: str | None = "en",
+    fps: float | str | None = None,
+    loop: int | str | None = 0,
+    max_size: int | str | None = None,
+    out_dir: object = "output",
+    output: object = (),
+    show: bool | None = False,
+    quiet: bool | None = False,
+) -> Scene:
+    """A search for the thresholds with the best QWK.
+
+    Parameters
+    ----------
+    data
+        A table of predictions, or a pair of true grades and their scores or (rows, grades) probabilities.
+    apply
+        Grade this table's scores, into <stem>_graded.csv.
+    prediction
+        The column of scores, or a probability for each grade in order, as A,B,…
+    order
+        The grades in order; needed when they are text.
+    panels
+        Show these panels only; the first is the largest. Of scores, matrix, trials, scorecard.
+    search
+        The search to animate; several race. tpe:ranges=chained draws each threshold above the one before.
+        Repeatable.  [default: tpe]
+    trials
+        Trials for each search.
+    thresholds
+        Thresholds of your own, shown after the last trial.
+    thresholds_in
+        The panel of a race that shows thresholds=.
+    label
+        The column to predict, by name or, with no header, number.
+    encoding
+        The table's text encoding, if it is guessed wrong.
+    column_names
+        Whether the table's first row names its columns, if that is guessed wrong.
+    seed
+        Seeds every random choice.
+    size
+        Pixels.  [default: 960 wide]
+    frames
+        The most distinct pictures.
+    title
+        A title of your own; "" gives none.
+    theme
+        The colours.
+    lang
+        The language of the picture.
+    fps
+        Frames a second; a GIF holds 50.  [default: 25]
+    loop
+        How many times it plays.  [default: for ever]
+    max_size
+        Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
+    out_dir
+        Where the graded tables go; in Python, False writes none.
+    output
+        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif]
+    show
+        Open the live window; without output=, write no file.
+    quiet
+        Print no progress or notes.
+
+    Returns
+    -------
+    Scene
+        To `save`, `show` or `rebuild`.
+
+    Examples
+    --------
+    >>> scene = gdviz.thresholds(([0, 0, 1, 1, 2, 2], [0.2, 0.7, 0.9, 1.1, 1.3, 1.8]), search="exact")
+    >>> scene.summary["best"]["qwk"]
+    1.0
+    """

@@ -1,0 +1,12 @@
+"""The losses and panels that settings can name. Each is a module of that name, loaded when it is first used."""
+
+from importlib import import_module
+from types import ModuleType
+
+LOSSES = ("cross-entropy",)  # in gdviz/solver/losses/
+TRAINING_PANELS = ("data", "surface", "loss", "readout", "rule")  # in gdviz/panels/
+GRADING_PANELS = ("scores", "matrix", "trials", "scorecard")
+
+
+def module_for(package: str, name: str) -> ModuleType:
+    return import_module(f"gdviz.{package}.{name.replace('-', '_')}")

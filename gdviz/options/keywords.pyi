@@ -1,0 +1,54 @@
+# Written by tools/make_stubs.py from options/settings.py.
+from collections.abc import Iterable
+from typing import TypedDict
+
+class LookKeywords(TypedDict, total=False):
+    fps: float | str | None
+    loop: int | str | None
+    max_size: int | str | None
+    size: int | str | Iterable[int] | None
+    frames: int | str | None
+    title: str | None
+    theme: object
+    lang: str | None
+    panels: object
+
+class AnyKeywords(TypedDict, total=False):
+    fps: float | str | None
+    loop: int | str | None
+    max_size: int | str | None
+    size: int | str | Iterable[int] | None
+    frames: int | str | None
+    title: str | None
+    theme: object
+    lang: str | None
+    panels: object
+    seed: int | str | None
+    label: str | None
+    encoding: str | None
+    column_names: str | bool | None
+    features: str | Iterable[object] | None
+    classes: str | Iterable[object] | None
+    test: object
+    steps: int | str | None
+    epochs: float | str | None
+    degree: int | str | None
+    loss: str | None
+    l2: float | str | None
+    standardize: bool | None
+    shuffle: bool | None
+    start: float | str | Iterable[float] | None
+    optimizer: object
+    optimizers: object
+    view: str | None
+    out_dir: object
+    search: object
+    trials: int | str | None
+    thresholds: float | str | Iterable[float] | None
+    thresholds_in: int | str | None
+    order: str | Iterable[object] | None
+    id: str | None
+    folds: int | str | None
+    group: str | None
+    prediction: str | Iterable[str] | None
+    apply: object

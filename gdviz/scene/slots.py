@@ -1,0 +1,137 @@
+"""Laying panels out in rows and columns. A Slot is a panel with the room that it needs, or Slots side by side."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import NamedTuple
+
+from gdviz.draw.box import Box
+
+_ROW_GAP, _COLUMN_GAP = 28, 18
+_WIDE = 1.15  # the ratio of width to height from which panels stand side by side
+
+
+class Span(NamedTuple):
+    """The pixels that a Slot takes in one direction. Neighbours divide the room by `share`, within their limits."""
+
+    least: float
+    share: float = 0
+    most: float = math.inf
+
+
+_USUAL_WIDTH, _USUAL_HEIGHT = Span(240, 3), Span(130, 2)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """`Slot(draw)` is a panel of an ordinary size, and `Slot()` is nothing."""
+
+    draw: Callable[[Box], None] | None = None
+    width: Span = _USUAL_WIDTH
+    height: Span = _USUAL_HEIGHT
+    shows: str = ""  # something that other panels then need not repeat; see `Page.shown`
+    parts: tuple["Slot", ...] = ()
+    across: bool = False  # whether the parts make a row
+    gap: float = 0
+    least_aspect: float = 0
+    fallbacks: tuple["Slot", ...] = ()  # what to try, in order, where this does not fit
+
+    @property
+    def options(self) -> tuple["Slot", ...]:
+        return (replace(self, fallbacks=()), *self.fallbacks)
+
+    def with_each(self, change: Callable[["Slot"], "Slot"]) -> "Slot":
+        """The Slot with a change made to it and to its fallbacks."""
+        return first_that_fits(*map(change, self.options))
+
+    def _part_boxes(self, box: Box) -> Iterator[tuple["Slot", Box]]:
+        spans = [part.width if self.across else part.height for part in self.parts]
+        room = (box.width if self.across else box.height) - self.gap * (len(spans) - 1)
+        start = box.left if self.across else box.top
+        for part, size in zip(self.parts, _sizes(spans, room)):
+            end = start + size
+            yield part, box._replace(left=start, right=end) if self.across else box._replace(top=start, bottom=end)
+            start = end + self.gap
+
+    def _fits(self, box: Box) -> bool:
+        roomy = box.width + 1 >= max(self.width.least, self.least_aspect * box.height)
+        return roomy and box.height + 1 >= self.height.least and all(p._fits(b) for p, b in self._part_boxes(box))
+
+    def fitting(self, box: Box) -> "Slot | None":
+        return next((option for option in self.options if option._fits(box)), None)
+
+    def placed(self, box: Box) -> list[tuple["Slot", Box]]:
+        """Each panel with its box, for the first option that fits, or else for the last."""
+        chosen = self.fitting(box) or self.options[-1]
+        inner = [leaf for part, part_box in chosen._part_boxes(box) for leaf in part.placed(part_box)]
+        return [(chosen, box)] if chosen.draw else inner
+
+
+def _sizes(spans: Sequence[Span], room: float) -> list[int]:
+    """Whole pixels for each span. If even their least sizes are too much, those that could grow shrink instead."""
+    if (needed := sum(span.least for span in spans)) > room:
+        flexible = sum(span.least for span in spans if span.share)
+        return [
+            int(span.least - (needed - room) * span.least / flexible if span.share else span.least) for span in spans
+        ]
+
+    def at(level: float) -> list[float]:
+        return [min(max(level * span.share, span.least), span.most) for span in spans]
+
+    low, high = 0.0, room
+    for _ in range(20):
+        middle = (low + high) / 2
+        low, high = (middle, high) if sum(at(middle)) <= room else (low, middle)
+    return [round(size) for size in at(low)]
+
+
+def first_that_fits(*slots: Slot) -> Slot:
+    first, *others = (option for slot in slots for option in slot.options)
+    return replace(first, fallbacks=tuple(others))
+
+
+def optional(slot: Slot) -> Slot:
+    return first_that_fits(slot, Slot())
+
+
+def if_wide(slot: Slot) -> Slot:
+    """The Slot, fitting only in a box that is clearly wider than it is high."""
+    return slot.with_each(lambda option: replace(option, least_aspect=_WIDE))
+
+
+def _stack(slots: Sequence[Slot], across: bool, gap: float) -> Slot:
+    parts = tuple(slot for slot in slots if slot.draw or slot.parts)
+    if len(parts) < 2:
+        return parts[0] if parts else Slot()
+    widths, heights = [part.width for part in parts], [part.height for part in parts]
+    (least, share, most), gaps = map(sum, zip(*(widths if across else heights))), gap * (len(parts) - 1)
+    along, other = Span(least + gaps, share, most + gaps), Span(*map(max, zip(*(heights if across else widths))))
+    return Slot(None, *((along, other) if across else (other, along)), parts=parts, across=across, gap=gap)
+
+
+def row(*slots: Slot, gap: float = _ROW_GAP) -> Slot:
+    """Slots from left to right. Where room is short, the last ones fall back first."""
+    return first_that_fits(*(_stack(choice, True, gap) for choice in product(*(slot.options for slot in slots))))
+
+
+def column(*slots: Slot, gap: float = _COLUMN_GAP) -> Slot:
+    """Slots from top to bottom. Where room is short, the last ones fall back first."""
+    return first_that_fits(*(_stack(choice, False, gap) for choice in product(*(slot.options for slot in slots))))
+
+
+def tiles(slots: Sequence[Slot], columns: int) -> Slot:
+    return column(*(row(*slots[first : first + columns]) for first in range(0, len(slots), columns)))
+
+
+def largest_first(main: Slot, *others: Slot) -> Slot:
+    """Any panels: the first is the largest, with as many as fit beside it and the rest below."""
+
+    def sharing(slot: Slot, width: float, height: float) -> Slot:
+        return slot.with_each(
+            lambda one: replace(one, width=Span(one.width.least, width), height=one.height._replace(share=height))
+        )
+
+    main, others = sharing(main, 5, 6), tuple(sharing(slot, 4, 3) for slot in others)
+    beside = [column(row(main, column(*others[:count])), row(*others[count:])) for count in range(len(others), 0, -1)]
+    return first_that_fits(*map(if_wide, beside), *(column(main, tiles(others, n)) for n in (3, 2, 1)), *beside)

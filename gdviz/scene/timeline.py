@@ -1,0 +1,33 @@
+"""The one owner of time: what the clock says in each picture, and how long the picture stays."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gdviz.arrays import Array
+
+FPS = 25
+_FIRST_SECONDS, _LAST_SECONDS, _SHORTEST_SECONDS = 0.6, 1.5, 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    unit: str  # the clock's word, in the picture's language
+    readings: Sequence[str]  # the clock in each picture, as it is written
+    times: Array  # and as a number
+    end: float  # where the progress bar is full
+    heads: Sequence[Array]  # for each run or search, the index of the step or trial that each picture shows
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def progress(self, picture: int) -> float:
+        return float(self.times[picture] / self.end) if self.end else 1.0
+
+    def holds(self, fps: float) -> list[int]:
+        """For how many ticks each picture stays."""
+        each = max(1, round(_SHORTEST_SECONDS * fps / len(self)))
+        ticks = [each] * len(self)
+        ticks[0] = each * max(1, round(_FIRST_SECONDS * fps / each))  # whole multiples let an MP4 repeat frames cheaply
+        ticks[-1] = max(each, math.ceil(_LAST_SECONDS * fps))
+        return ticks

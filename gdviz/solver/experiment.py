@@ -1,0 +1,170 @@
+"""The result of training: runs from one start on one clock. It can be drawn any number of ways."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from gdviz.arrays import Array, Sheet
+from gdviz.errors import InputError
+from gdviz.solver.functions import Function
+from gdviz.solver.history import settled_from
+from gdviz.solver.naming import captions
+from gdviz.solver.objective import DataObjective, Objective
+from gdviz.solver.optimizers.spec import OptimizerSpec
+from gdviz.solver.problem import Problem
+from gdviz.solver.projection import DataPlane
+from gdviz.solver.routes import region
+from gdviz.solver.runs import DataRun, FunctionRun, Run
+from gdviz.solver.starts import Start
+from gdviz.solver.surface import LossSurface, ParameterPlane, sound_points
+from gdviz.wording.words import Words
+
+R = TypeVar("R", bound=Run, covariant=True)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Experiment(ABC, Generic[R]):
+    runs: list[R]
+    epochs: float | None = None  # the budget, if the clock is in epochs and not in steps
+
+    @property
+    @abstractmethod
+    def objective(self) -> Objective:
+        """The one that the pictures' losses are of."""
+
+    @property
+    @abstractmethod
+    def surface(self) -> LossSurface: ...
+
+    @abstractmethod
+    def start_at(self, point: Array) -> Array:
+        """The numbers of `start=` for a point of the surface."""
+
+    @abstractmethod
+    def about(self) -> dict[str, object]:
+        """What the summary says before the runs."""
+
+    @property
+    def rows(self) -> int:
+        return 1
+
+    @cached_property
+    def specs(self) -> list[OptimizerSpec]:
+        """Each run's optimizer; none for training done elsewhere."""
+        return [run.history.descent.spec for run in self.runs if run.history.descent]
+
+    @property
+    def unit(self) -> str:
+        return "epoch" if self.epochs else "step"
+
+    @property
+    def end(self) -> float:
+        """The end of the clock."""
+        history = self.runs[0].history
+        return self.epochs or (history.descent.steps if history.descent else history.blew_up_at or history.steps[-1])
+
+    def time_of(self, run: Run, step: Array | float) -> Array:
+        return np.asarray(run.history.epoch_at(step) if self.epochs else step)
+
+    def diverged_by(self, run: Run, times: Array) -> Array:
+        return times >= (math.inf if run.diverged_at is None else self.time_of(run, run.diverged_at) - 1e-9)
+
+    @cached_property
+    def parameter_plane(self) -> ParameterPlane:
+        return ParameterPlane.through(sound_points(self.runs))
+
+    def names(self, say: Words) -> list[str]:
+        return captions(self.specs, self.rows, say) or ["replay"]
+
+    def run_summaries(self) -> list[dict[str, object]]:
+        if not self.specs:
+            return [{"optimizer": "replay", "name": "replay"} | run.summary() for run in self.runs]
+        lowest, entries = min(run.losses.min() for run in self.runs), []
+        for run, spec, name in zip(self.runs, self.specs, self.names(Words("en"))):
+            entry: dict[str, object] = {"optimizer": spec.name, "name": name, "lr": spec.lr, "schedule": spec.schedule}
+            entry |= ({"batch": spec.batch(self.rows)} if self.rows > 1 else {}) | run.summary()
+            if len(self.runs) > 1:
+                index = None if run.diverged_at is not None else settled_from(run.losses, lowest)
+                step = entry["settled_step"] = None if index is None else run.steps[index]
+                if self.rows > 1:
+                    entry["settled_epoch"] = None if step is None else run.history.epoch_at(step)
+            entries.append(entry)
+        return entries
+
+    def sheet(self) -> Sheet:
+        sheets = [run.sheet() for run in self.runs]
+        if len(sheets) == 1:
+            return sheets[0]
+        named = zip(self.specs, self.names(Words("en")), sheets)
+        rows = ((spec.name, name, *row) for spec, name, (_, rows) in named for row in rows)
+        return ["optimizer", "run", *sheets[0][0]], rows
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FunctionExperiment(Experiment[FunctionRun]):
+    function: Function
+
+    @property
+    def objective(self) -> Function:
+        return self.function
+
+    @property
+    def start(self) -> Array:
+        return self.runs[0].params[0]
+
+    @cached_property
+    def surface(self) -> LossSurface:
+        function, start, limits = self.function, self.start, self.function.window
+        minima = np.reshape(function.minima, (-1, 2))
+        if not (limits and all(low < at < high for at, (low, high) in zip(start, limits))):
+            (center, radius), visited = region(function, start), sound_points(self.runs)
+            near = visited[np.hypot(*(visited - center).T) <= 2 * radius]
+            limits = self.parameter_plane.limits_around(np.concatenate([near, [start, center], minima]))
+        return LossSurface.of(function, self.parameter_plane, limits, self.runs, minima)
+
+    def start_at(self, point: Array) -> Array:
+        return point
+
+    def about(self) -> dict[str, object]:
+        return {"function": self.function.name, "start": self.start}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DataExperiment(Experiment[DataRun]):
+    problem: Problem | None  # None for replayed models, which are known only by their predictions
+    start: Start = ()
+
+    @property
+    def plane(self) -> DataPlane:
+        return self.runs[0].plane
+
+    @property
+    def rows(self) -> int:
+        return len(self.plane.dataset.train)
+
+    @property
+    def objective(self) -> DataObjective:
+        if self.problem is None:
+            raise InputError("A model known only by predict_proba has no loss surface. Take it out of --panels.")
+        return self.problem.on_sample
+
+    @cached_property
+    def surface(self) -> LossSurface:
+        minimum, plane = self.objective.minimum, self.parameter_plane
+        limits = plane.limits_around(sound_points(self.runs), minimum.params if minimum else None)
+        return LossSurface.of(self.objective, plane, limits, self.runs, np.array([minimum.params] if minimum else []))
+
+    def start_at(self, point: Array) -> Array:
+        return np.concatenate(
+            [np.ravel(part) for part in self.objective.model.weights(self.parameter_plane.lift(point))]
+        )
+
+    def about(self) -> dict[str, object]:
+        dataset, terms = self.plane.dataset, self.problem.terms if self.problem else None
+        return dataset.summary() | (
+            {"terms": terms.names(list(dataset.features))} if terms and terms.degree > 1 else {}
+        )

@@ -1,0 +1,52 @@
+"""Losses say how badly scores fit labels. Each is a module that defines `LOSS`, listed in options/catalog.py."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from gdviz.arrays import Array
+from gdviz.options.catalog import module_for
+
+Metrics = dict[str, Array]
+
+
+class Loss(ABC):
+    """`scores` are (…, outputs, rows), and `y` holds each row's position among the classes.
+
+    Two classes have one output, the last class's lead; more have an output each.
+    """
+
+    caption: str  # over the plot of the loss
+    gradient_rule = ""  # mathtext for the mean gradient of a batch, without its dollar signs
+    headline = "accuracy"  # the metric by which runs are compared
+
+    @abstractmethod
+    def __call__(self, scores: Array, y: Array) -> Array:
+        """The (…, rows) loss of each row."""
+
+    @abstractmethod
+    def gradient(self, scores: Array, y: Array) -> Array:
+        """The derivative of each row's loss by its (outputs, rows) scores."""
+
+    def metrics(self, scores: Array, y: Array) -> Metrics:
+        """(…, rows) values whose means go into the readout, the CSV and the summary."""
+        losses = self(scores, y)
+        return {"loss": losses, "accuracy": np.where(np.isnan(losses), np.nan, predicted(scores) == y)}
+
+    def model_phrase(self, classes: int) -> str:
+        """What a subtitle calls a linear model with this loss."""
+        return "Linear classifier on {rows}"
+
+
+def loss_named(name: str) -> Loss:
+    return module_for("solver.losses", name).LOSS
+
+
+def per_class(scores: Array) -> Array:
+    """Scores with a row for each class: of two classes, the first gets 0."""
+    return scores if scores.shape[-2] > 1 else np.concatenate([np.zeros_like(scores), scores], axis=-2)
+
+
+def predicted(scores: Array) -> Array:
+    """The class that each row is given."""
+    return (scores[..., 0, :] > 0).astype(int) if scores.shape[-2] == 1 else scores.argmax(axis=-2)

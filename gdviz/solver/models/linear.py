@@ -1,0 +1,42 @@
+"""The linear model, over features or their polynomial terms."""
+
+import numpy as np
+
+from gdviz.arrays import Array
+from gdviz.errors import InputError
+from gdviz.solver.terms import Terms
+
+
+class Linear:
+    """Its parameters are a flat (outputs, terms + 1) matrix, and its rows have been through `terms`."""
+
+    def __init__(self, terms: Terms, outputs: int) -> None:
+        self.terms, self.shape = terms, (outputs, len(terms.monomials) + 1)
+        self.is_weight = np.tile(np.arange(self.shape[1]) < self.shape[1] - 1, outputs)
+
+    def forward(self, params: Array, X: Array) -> Array:
+        return params.reshape(params.shape[:-1] + self.shape) @ X.T
+
+    def backward(self, params: Array, X: Array, score_gradient: Array) -> Array:
+        return (score_gradient @ X).ravel()
+
+    @np.errstate(all="ignore")
+    def raw(self, params: Array) -> Array:
+        """(…, outputs, terms + 1) weights in the data's own units, with b last."""
+        return params.reshape(params.shape[:-1] + self.shape) @ self.terms.to_raw
+
+    def weights(self, params: Array) -> tuple[Array, Array | float]:
+        """w and b in the data's own units: a vector and a number if there is one output."""
+        raw = self.raw(params)
+        raw.flags.writeable = False
+        return (raw[0, :-1], float(raw[0, -1])) if len(raw) == 1 else (raw[:, :-1], raw[:, -1])
+
+    def from_weights(self, numbers: tuple[float, ...]) -> Array:
+        """The parameters for w and then b in the data's own units."""
+        size, outputs = self.is_weight.size, self.shape[0]
+        if len(numbers) != size:
+            raise InputError(
+                f"--start needs {size} numbers here ({size - outputs} for w, then {outputs} for b), not {len(numbers)}."
+            )
+        w, b = np.split(np.array(numbers, dtype=float), [size - outputs])
+        return np.linalg.solve(self.terms.to_raw.T, np.column_stack([w.reshape(outputs, -1), b]).T).T.ravel()

@@ -1,0 +1,39 @@
+"""Where training on data begins."""
+
+import numpy as np
+
+from gdviz.arrays import Array
+from gdviz.solver.objective import DataObjective
+
+Start = str | tuple[float, ...]
+_ASIDE_LENGTH = 2.0  # sure enough of its wrong answer that every confidence band shows
+
+
+def starting_params(objective: DataObjective, start: Start, seed: int) -> Array:
+    if isinstance(start, tuple):
+        return objective.model.from_weights(start)
+    if start == "aside":
+        return _aside(objective)
+    size = objective.is_weight.size
+    return np.zeros(size) if start == "zero" else np.random.RandomState(seed).standard_normal(size)
+
+
+def _aside(objective: DataObjective) -> Array:
+    """At right angles to the least-squares answer; with one feature, against it."""
+    model = objective.model
+    width = sum(len(monomial) == 1 for monomial in model.terms.monomials)
+    center = objective.X[:, :width].mean(axis=0)
+    centred = objective.X[:, :width] - center
+    scatter = centred.T @ centred
+    pulls = centred.T @ np.eye(max(2, model.shape[0]))[objective.y, -model.shape[0] :]
+    params = np.zeros(model.shape)
+    for row, answer, pull in zip(params, np.linalg.lstsq(scatter, pulls, rcond=None)[0].T, pulls.T):
+        if width == 1:
+            direction = np.where(answer > 0, -1.0, 1.0)
+        else:
+            others = np.linalg.svd(answer[None])[2][1:]
+            direction = np.linalg.eigh(others @ scatter @ others.T)[1][:, -1] @ others
+            direction *= -1 if direction @ pull > 0 else 1  # of the two, the one that fits worse
+        row[:width] = direction * _ASIDE_LENGTH / max(np.sqrt(np.trace(scatter) / (objective.rows * width)), 1.0)
+        row[-1] = -row[:width] @ center
+    return params.ravel()
