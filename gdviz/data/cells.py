@@ -44,8 +44,6 @@ def is_gap(text: str) -> bool:
 
 
 def is_number(text: str) -> bool:
-    if _PLAIN.fullmatch(text):
-        return True
     return not is_gap(text) and any(number_in(text, decimal) is not None for decimal in ".,")
 
 

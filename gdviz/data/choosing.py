@@ -76,7 +76,7 @@ def label_of(table: Table, name: str | None, most: int, plural: str = "classes")
     constant = [c for c in usual if not named and not c.has_more_values_than(1) and c.labels.names]
     for choice in (named, [last] if last in candidates else [], constant, candidates):
         if len(choice) == 1:
-            if not constant or choice is not constant:
+            if choice is not constant:
                 rivals = listing((column.name for column in rival_labels(table, choice[0], most)), most=4)
                 such_as = f", such as {rivals}" if rivals else ""
                 note(f"The label is column {quoted(choice[0].name)}; --label chooses another{such_as}.")
@@ -129,12 +129,9 @@ def _varies(column: Column, rows: Array) -> bool:
 
 def usable_features(table: Table, label: Column, rows: Array) -> list[Column]:
     """The columns of numbers that vary over `rows` and are no id."""
-    numeric = [
-        column for column in table.columns.values() if column is not label and column.is_numeric and not column.is_fold
-    ]
-    ids = [column for column in numeric if not table.label and column.is_id]
-    if len(numeric) == 1 and table.rows < 20 and not numeric[0].is_named_as_id:
-        ids = []  # alone in a short table, 1, 2, 3, … are hours of study or the like
+    numeric = [c for c in table.columns.values() if c is not label and c.is_numeric and not c.is_fold]
+    # Alone and under a name of their own, 1, 2, 3, … are ages, hours of study or the like.
+    ids = [c for c in numeric if not table.label and c.is_id and (len(numeric) > 1 or c.may_be_named_as_id)]
     if named := [column.name for column in ids if not column.unnamed]:
         note(f"Not learning from {listing(named)}: an id or a row number, it seems. --features can name it.")
     usable = [column for column in numeric if column not in ids and _varies(column, rows)]
@@ -153,9 +150,7 @@ def best_pair(columns: list[Column], rows: Array, y: Array) -> list[Column]:
 
     def handicap(column: Column) -> tuple[bool, bool]:
         finite = values[column][np.isfinite(values[column])]
-        few_valued = len(np.unique(finite)) <= min(10, len(y) / 4)
-        gappy = len(finite) < 0.9 * len(y)
-        return few_valued, gappy
+        return len(np.unique(finite)) <= min(10, len(y) / 4), len(finite) < 0.9 * len(y)  # few values; many gaps
 
     def loss(chosen: tuple[Column, ...]) -> float:
         return round(_discriminant_loss(np.column_stack([values[column] for column in chosen]), y), 10)

@@ -22,10 +22,12 @@ _ID = re.compile(
 )
 # Names that an id may have, and a count or a category too.
 _COUNTER = re.compile(
-    r"(^|[\W_])(row|no|nr|num|number|key|code|n[uú]m[eé]ro|nummer|c[oó]digo|номер|код)\.?$"
+    r"(^|[\W_])(row|no|nr|num|number|key|code|seqn?|mrn|ssn|n[uú]m[eé]ro|nummer|c[oó]digo|номер|код)\.?$"
     r"|^(row.?)?(index|idx)$|^[#№]$|(コード|编码|코드)$",
     re.IGNORECASE,
 )
+# SUBJID or custid, but not the words that end so: paid, fluid, acid, lipid, max_bid.
+_ENDS_AS_ID = re.compile(r"(?i)^(?!(.*[\W_])?(lip|sol|val|gr|hybr|hum|cov|b|t)id$).*(?<![aou])(?<!ac|he)id$")
 
 
 def _essence(name: str) -> str:
@@ -36,11 +38,9 @@ def _essence(name: str) -> str:
 def _gap_is_class(gap: str, others: list[str]) -> bool:
     """Whether a word that usually marks a missing value is a class, to judge by the other words of its column."""
     among_codes = all(len(word) == 2 and word.isalpha() and word.isupper() == gap.isupper() for word in others)
-    if (gap.upper() == "NA" and others and among_codes) or (
-        gap in ("-", "--") and any(set(word) == {"+"} for word in others)
-    ):
-        return True
-    return gap.upper() in ("NA", "N/A", "NULL", "-", "--") and len(set(map(_essence, others))) == 1
+    among_signs = gap in ("-", "--") and any(set(word) == {"+"} for word in others)
+    beside_one = gap.upper() in ("NA", "N/A", "NULL", "-", "--") and len(set(map(_essence, others))) == 1
+    return among_signs or beside_one or (gap.upper() == "NA" and bool(others) and among_codes)
 
 
 class Labels(NamedTuple):
@@ -175,24 +175,25 @@ class Column:
 
     def note_merged_spellings(self) -> None:
         """Say which spellings count as another class, and which usual marks of a gap count as a class."""
-        if self.is_text and any(isinstance(name, str) for name in self.labels.names):
-            for name in self.labels.names:
+        names, where = self.labels.names, f"In column {quoted(self.name)},"
+        if self.is_text and any(isinstance(name, str) for name in names):
+            for name in names:
                 if is_gap(name) and name.lower() != "none":
-                    note(
-                        f"In column {quoted(self.name)}, {quoted(name)} counts as a class."
-                        " If it marks a missing value, leave those cells empty."
-                    )
+                    way_out = "If it marks a missing value, leave those cells empty."
+                    note(f"{where} {quoted(name)} counts as a class. {way_out}")
             for word in map(str, self.cells.dropna().unique()):
-                if (
-                    unicodedata.normalize("NFC", word) not in self.labels.names
-                    and (at := self.labels.position(word)) is not None
-                ):
-                    note(f"In column {quoted(self.name)}, {quoted(word)} counts as {quoted(self.labels.names[at])}.")
+                if unicodedata.normalize("NFC", word) not in names and (at := self.labels.position(word)) is not None:
+                    note(f"{where} {quoted(word)} counts as {quoted(names[at])}.")
 
     @property
     def is_named_as_id(self) -> bool:
         """By its name, or by having none at the left of a header, as pandas and R write row names."""
         return (self.unnamed and self.position == 0) or bool(_ID.search(self.name))
+
+    @property
+    def may_be_named_as_id(self) -> bool:
+        ends_as_id = self.position == 0 and _ENDS_AS_ID.match(self.name)
+        return bool(self.is_named_as_id or ends_as_id or _COUNTER.search(self.name))
 
     @cached_property
     def is_id(self) -> bool:
@@ -206,7 +207,7 @@ class Column:
         if self.is_named_as_id or len(glance) < 3:
             return self.is_named_as_id
         variety = len(np.unique(glance)) / len(glance)
-        if _COUNTER.search(self.name) and variety > 1 / 3:
+        if self.may_be_named_as_id and variety > 1 / 3:
             return True
         # With no name to go by: a first column of long numbers that seldom repeat and, unlike prices, are not round.
         nameless = self.position == 0 and self.name.isdecimal()

@@ -1,14 +1,17 @@
 """The one rule that finds a table's header, in text and workbooks alike.
 
 A cell is *in place* if it is a number in a column of numbers, or a value that its column repeats. It is *out of place*
-if it is a word in a column of numbers, or the only value that its column does not repeat. A gap is neither. Whole
-numbers that count along a row (0, 1, 2 or 2019, 2020) are judged as words are, and are out of place above fractions.
+if it is a word in a column of numbers, or the only value that its column does not repeat. A gap is neither, unless a
+row has only gaps such as NA for numbers: those are in place. Whole numbers that count along a row (0, 1, 2 or 2019,
+2020) are judged as words are, and are out of place above fractions.
 
 The data has begun by the first row with more cells in place than out of place. Of the rows above it that are the other
-way round and fill most columns, the header is the one with the most names. What stands above the header is a title, and
-a row under it with no number and nothing in place holds units. Where the evidence is even, `--column-names` has to say.
+way round and fill most columns, the header has the most names; of equals, it is the lowest that shows no usual unit.
+Above it stands a title, and a row under it with no number and nothing in place holds units. `--column-names` has to say
+where the evidence is even, or where a first row has a cell out of place beside numbers that could be names.
 """
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +21,10 @@ from gdviz.data.cells import is_gap, is_number, number_in
 from gdviz.data.dialect import Row, usual_width
 from gdviz.errors import InputError, quoted
 from gdviz.report import note
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|°.?|[%$€£¥]|([kcmµμn]?([mgsLl]|Hz|Pa|mol)|in|ft|lbs?|h|min|years?|days?)[23²³]?(/.+)?"
+)
 
 
 class _Column:
@@ -43,6 +50,10 @@ class _Column:
         return False if others and min(others) > 1 else None
 
 
+def _value(number: str) -> float:
+    return number_in(number.replace(",", "."), ".") or 0
+
+
 def _is_whole(number: str) -> bool:
     return number.lstrip("+-").isdecimal()
 
@@ -58,8 +69,11 @@ class _Line:
     @cached_property
     def steps(self) -> list[float]:
         """The differences between the row's numbers, from left to right."""
-        numbers = [number_in(cell.replace(",", "."), ".") or 0 for cell in self.cells if is_number(cell)]
-        return [right - left for left, right in pairwise(numbers)]
+        return [right - left for left, right in pairwise(map(_value, filter(is_number, self.cells)))]
+
+    @cached_property
+    def over_numbers(self) -> list[str]:
+        return [cell for cell, column in zip(self.cells, self.columns) if cell and column.is_numeric]
 
     @cached_property
     def is_counting(self) -> bool:
@@ -73,25 +87,25 @@ class _Line:
     @cached_property
     def in_place(self) -> Counter[bool | None]:
         """How many cells are in place (True), and how many out of place (False)."""
-        return Counter(column.holds(cell, self.is_counting) for cell, column in zip(self.cells, self.columns))
+        gaps = Counter({True: len(self.over_numbers) if all(map(is_gap, self.over_numbers)) else 0})
+        return gaps + Counter(column.holds(cell, self.is_counting) for cell, column in zip(self.cells, self.columns))
 
     @property
     def lead(self) -> int:
         return self.in_place[True] - self.in_place[False]
 
     @property
-    def is_data(self) -> bool:
-        return self.lead > 0 or all(map(is_gap, self.cells))
-
-    @property
-    def is_units(self) -> bool:
+    def is_words(self) -> bool:
+        """Words over numbers, with no number and nothing in place: names or units."""
         words = " ".join(self.cells).split()
-        above_numbers = any(column.is_numeric and not is_gap(cell) for cell, column in zip(self.cells, self.columns))
-        return above_numbers and not self.in_place[True] and not any(map(is_number, words))
+        return bool(self.over_numbers) and not self.in_place[True] and not any(map(is_number, words))
 
     @property
-    def names(self) -> int:
-        return len({cell for cell in self.cells if cell and not is_number(cell)})
+    def could_be_names(self) -> bool:
+        """Numbers that rise, as wavelengths do, or with no fraction among them that lies within its column's range."""
+        numbers = [(n, [*map(_value, c.numbers)]) for n, c in zip(self.cells, self.columns) if n in c.numbers]
+        inside = (min(values) < _value(n) < max(values) for n, values in numbers if not _is_whole(n))
+        return (len(self.steps) > 1 and min(self.steps) > 0) or (bool(numbers) and not any(inside))
 
     def __str__(self) -> str:
         return quoted(", ".join(filter(None, self.cells)))
@@ -133,19 +147,22 @@ def find_header(rows: list[Row], table: str, column_names: str | None) -> tuple[
     starts = {0} | {row.above for before, row in pairwise(rows) if row.above > before.above + 1}
 
     def claim(line: _Line) -> tuple[int, bool, int]:
-        """Of rows with as many names, the header is the first after the last empty line: units come below it."""
+        names = len({cell for cell in line.cells if cell and not is_number(cell)})
         plain = line.above in regular and not regular[line.above][0].startswith("# ")
-        return min(line.names, width), plain, line.above if line.above in starts else -line.above
+        no_units = line.is_words and "-" not in line.cells and not any(map(_UNIT.fullmatch, line.over_numbers))
+        return min(names, width), plain, line.above if no_units or line.above in starts else -line.above
 
     first = max((line for line in top if line.lead < 0), key=claim, default=top[0])
     if column_names == "no" or not (column_names or _is_header(first, table)):
-        sparse = (at for at, cells in regular.items() if at < first.above and _Line(at, cells, columns).is_data)
-        skipped = next(sparse, first.above)
+        higher = (_Line(at, cells, columns) for at, cells in regular.items() if at < first.above)
+        skipped = next((line for line in higher if line.lead > 0 or all(map(is_gap, line.cells))), first).above
         if skipped > rows[0].above:
             note(f"What stands above line {skipped + 1} of {table} is taken for a title, so columns go by number.")
         return None, skipped
+    if first.above not in starts and any(t.above < first.above and claim(t)[:2] == claim(first)[:2] for t in top):
+        note(f"Line {first.above + 1} of {table} ({first}) is taken for the header. If it holds units, delete it.")
     for line in (_Line(*row, columns) for row in rows if row.above > first.above):
-        if not line.is_units:
+        if not line.is_words:
             return first.cells, line.above
         note(f"Line {line.above + 1} of {table} ({line}) seems to hold units, not an example, so it is left out.")
     return first.cells, rows[-1].above + 1
@@ -154,9 +171,8 @@ def find_header(rows: list[Row], table: str, column_names: str | None) -> tuple[
 def _is_header(line: _Line, table: str) -> bool:
     """Whether a table's first row names its columns. Says so where numbers make that doubtful."""
     subject = f"Line {line.above + 1} of {table} ({line})"
-    rising = len(line.steps) > 1 and min(line.steps) > 0  # as wavelengths do
-    even = line.lead == 0 and line.is_counting
-    if even or (line.in_place[False] and (line.lead == 0 or (line.lead > 0 and rising))):
+    even = line.lead == 0 and (line.is_counting or line.in_place[False])
+    if even or (line.lead > 0 and line.in_place[False] and line.could_be_names):
         raise InputError(
             f"{subject} could be the names of the columns or a row of data. Say which with --column-names yes or no."
         )

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,8 @@ from gdviz.report import note
 
 _TOTAL = re.compile(
     r"((grand )?total(s|e|es)?|total g[eé]n[eé]ral|totaal|sum(a|me|ma)?|gesamt(summe|ergebnis)?|insgesamt|razem|toplam"
-    r"|итого|всего|[合総总總]?[計计]|합계|총계) ?:?",
+    r"|итого|всего|[合総总總]?[計计]|합계|총계"
+    r"|average|avg\.?|mean|median|sd|std|mittelwert|moyenne|promedio|平均|평균) ?:?",
     re.IGNORECASE,
 )
 _TRUTHS = {"true": True, "false": False}
@@ -80,16 +81,14 @@ def _table(
 ) -> Table:
     frame = reading.frame
     cells = [_tidied(frame.iloc[:, i]) for i in range(frame.shape[1])]
-    filled = np.zeros(len(frame), dtype=bool)
-    for column in cells:
-        filled |= column.notna().to_numpy()
+    filled = reduce(np.logical_or, (column.notna().to_numpy() for column in cells), np.zeros(len(frame), dtype=bool))
     if not filled.any():
         raise InputError(f"{name} is empty: it has no rows of data. Give a table with a row for each example.")
-    rows = np.flatnonzero(filled)
-    if reading.typed and len(rows) > 2 and any(_says_total(column, rows[-1]) for column in cells):
-        note(f"The last row of {name} is a total, not an example, so it is left out.")
-        filled[rows[-1]] = False
-    keeps_all = filled.all()
+    for row in np.flatnonzero(filled)[:1:-1]:
+        if not (reading.typed and any(_says_total(column, row) for column in cells)):
+            break
+        note(f"Line {frame.index[row]:,} of {name} is a total or an average, not an example, so it is left out.")
+        filled[row] = False
     columns: dict[str, Column] = {}
     headings = list(map(_heading, frame.columns))
     for position, (heading, column) in enumerate(zip(headings, cells)):
@@ -98,7 +97,7 @@ def _table(
         unique = heading or str(len(columns) + 1)
         while unique in columns or (not heading and reading.has_header and unique in headings):
             unique += f" ({position + 1})"
-        kept = _with_truths(column if keeps_all else column[filled])
+        kept = _with_truths(column if filled.all() else column[filled])
         unnamed = reading.has_header and not heading
         columns[unique] = Column(unique, kept, name, position, unnamed, reading.decimal, bool(reading.typed))
     # The columns hold all that is needed, so the untidied cells can go.
@@ -134,10 +133,8 @@ def _with_truths(cells: pd.Series) -> pd.Series:
         truths = {word: _TRUTHS.get(word.lower()) for word in part.dropna().unique() if not is_gap(word)}
         if None in truths.values():
             return cells
-    if not truths:
-        return cells
     booleans = cells.map(truths)
-    return booleans.astype("boolean" if booleans.hasnans else bool)
+    return booleans.astype("boolean" if booleans.hasnans else bool) if truths else cells
 
 
 def _from_file(data: str | os.PathLike[str], settings: Tabled) -> Table:

@@ -48,7 +48,7 @@ def _encoding_of(data: bytes, name: str) -> str:
         at = letter.start() if (letter := re.search(r"[^\0-\x7f]", text)) else 0
         before, after = (re.split(r'[,;|"\t\r\n]', part) for part in (text[max(0, at - 20) : at], text[at : at + 20]))
         word = quoted(before[-1] + after[0])
-        note(f"Reading {name} as {encoding}, which gives {word}; --encoding names another.")
+        note(f"Reading {name} as {encoding}, which gives {word}; --encoding names another, such as cp1251 or big5.")
     return encoding
 
 

@@ -182,6 +182,22 @@ def test_sample_codes_are_ids_but_sizes_prices_and_payments_are_not():
         assert name in features_with(name, values)
 
 
+def test_sparse_ids_are_told_from_measurements_by_their_names():
+    values = 1_000 + np.arange(40) ** 2
+    for name in ("SUBJID", "CUSTID", "subjid", "SEQN", "MRN"):
+        assert features_with(name, values) == ["f0", "f1"]
+    for name in ("SQFT", "amount_paid", "fluid", "ACID", "max_bid"):
+        assert name in features_with(name, values)
+
+
+def test_the_only_column_of_numbers_is_a_feature_unless_named_as_an_id():
+    table = pd.DataFrame({"age": range(20, 60), "bought": ["no", "yes"] * 20})
+    assert chosen(table).summary["features"] == ["age"]
+    for name in ("id", "No", "SUBJID"):
+        with pytest.raises(gdviz.InputError, match="no column of numbers to learn from"):
+            chosen(table.rename(columns={"age": name}))
+
+
 def test_the_note_on_the_label_names_its_rivals():
     table = blobs(2).rename(columns={"label": "passed"}).assign(tier=np.arange(150) % 4)
     assert 'The label is column "tier"; --label chooses another, such as "passed".' in chosen(table).notes

@@ -152,6 +152,10 @@ def loaded(text, **options):
         ("0,1,2\n1.5,2.5,0\n0.5,3.5,1\n", {"0": [1.5, 0.5], "1": [2.5, 3.5], "2": [0, 1]}),
         ("x,y\n1.5,a,\n2.5,b,\n", {"x": [1.5, 2.5], "y": ["a", "b"]}),
         ("sep=;\nx;x\n1,5;2\n2,5;3\n", {"x": [1.5, 2.5], "x (2)": [2, 3]}),
+        ("x;y\n5.100;a\n4.9;b\n", {"x": [5.1, 4.9], "y": ["a", "b"]}),
+        ("x;y\n1.200;0.229\n850;1.405\n", {"x": [1.2, 850], "y": [0.229, 1.405]}),
+        ("x;y\n1.200;2,5\n850;3\n", {"x": [1200, 850], "y": [2.5, 3]}),
+        ("k,x\na,1\nb,3\nMean,2\nSD,1\n", {"k": ["a", "b"], "x": [1, 3]}),
         ("x,y\r1.5,a\r2.5,b\r", {"x": [1.5, 2.5], "y": ["a", "b"]}),
         ("k,x\na,1.5\nb,2.5\nTotal,4\n", {"k": ["a", "b"], "x": [1.5, 2.5]}),
         ("x,y\n" + "1.5,1\n" * 6 + "9,6\n", {"x": [1.5] * 6 + [9], "y": [1] * 6 + [6]}),
@@ -258,7 +262,7 @@ def test_true_and_false_are_booleans_as_in_a_dataframe():
     assert loaded("a,b\nNA,1.5\ntrue,2.5\nFalse,3\n").a.tolist() == [pd.NA, True, False]
 
 
-@pytest.mark.parametrize("word", ["Total", "TOTAL:", "Summe", "合計", "Итого"])
+@pytest.mark.parametrize("word", ["Total", "TOTAL:", "Summe", "合計", "Итого", "Average", "Mean"])
 def test_a_last_row_is_a_total_only_if_it_says_so(word):
     rows = "p,q,kind\n1,0,n\n0,0,n\n0,1,y\n0,0,n\n0,0,y\n"
     assert len(loaded(f"{rows}1,1,y\n")) == 6
@@ -318,6 +322,7 @@ def test_encoding_overrides_the_guess():
         (zipped({"train.csv": "a,b\n1,2", "test.csv": "a\n1"}), 'several files: "train.csv"'),
         ("a,b\n1,2\n3,4\n5,6,7\n8,9\n", "line 4 has more"),
         ('a,b\n"1,234",x\n"2,345",y\n', "decimal comma or a thousands separator"),
+        ("a;b\n850;x\n1.200;y\n", '"1.200" could have a decimal point or a thousands separator'),
     ],
     ids=lambda value: value if isinstance(value, str) and value.isprintable() else "",
 )
