@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 
-# A flag, perhaps with a number; or what stays as it is: the user's text in quotes, and a suggested command.
-_FLAG = re.compile(r'"[^"]*"|as in: gdviz .*|(?<![\w-])(?:--([a-z][a-z0-9-]*)|(-o)\b)(?: (\d[\d.]*\d|\d|yes\b))?')
+_KEPT = r'"[^"]*"|as in: gdviz .*'  # the user's text in quotes, and a suggested command
+_FLAG = re.compile(
+    rf"{_KEPT}|(?<![\w-])(?:--([a-z][a-z0-9-]*)|(-o)\b)(?: (\d+\b(?!,)|yes or no|'[^']*'|[^\s,]+,\S*[^\s.]))?"
+)
 
 
 def as_keywords(message: str) -> str:
@@ -16,7 +18,8 @@ def as_keywords(message: str) -> str:
         name = (found[1] or "output").replace("-", "_")
         if name.startswith("no_"):
             return f"{name[3:]}=False"
-        value = '"yes"' if found[3] == "yes" else found[3] or ""
+        value = (found[3] or "").replace("yes or no", "True or False")
+        value = f'"{value}"' if "," in value and value[0] != "'" else value
         return name if found.start() == 0 and not value else f"{name}={value}"
 
     return _FLAG.sub(keyword, message)

@@ -37,7 +37,6 @@ class Boundary:
 scene = gdviz.Scene(
     list(zip(raw, standardised))[1:],
     panels=[Boundary("Raw units, η = 0.0000002", 0), Boundary("Standardised, η = 0.5", 1)],
-    clock="step",
     title="Why to standardise",
     subtitle="Logistic regression on two kinds of penguin · gradient descent from the same start",
 )

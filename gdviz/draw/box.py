@@ -56,11 +56,6 @@ class Box(NamedTuple):
         """The rest, and a strip off the bottom."""
         return self.split_top(self.height - round(height) - gap, gap)
 
-    def split_right(self, width: float, gap: float = 0) -> tuple["Box", "Box"]:
-        """The rest, and a strip off the right."""
-        cut = self.right - round(width)
-        return self._replace(right=cut - gap), self._replace(left=cut)
-
     def grid(self, rows: int, columns: int, gap_x: float, gap_y: float = 0) -> list["Box"]:
         """Equal cells, row by row."""
         width, height = (self.width + gap_x) // columns, (self.height + gap_y) // rows

@@ -47,7 +47,7 @@ def draw_heading(
     scored = _draw_value(page, box, y, 19 + page.width(name, style) + 6, score, bold)
     if box.height >= 2 * LINE:
         detail = page.first_fitting(
-            details, page.small, box.width - (not scored) * (page.width(score.widest, bold) + 8)
+            details, page.small, box.width if scored else box.width - page.width(score.widest, bold) - 8
         )
         page.text(box.left, y + LINE, detail, page.small)
         taken = page.width(detail, page.small) + 8

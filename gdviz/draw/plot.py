@@ -135,7 +135,7 @@ class Plot:
 
 def name_axes(page: Page, outer: Box, inner: Box, x_name: str = "", y_name: str = "") -> None:
     """Axis names along the bottom and left edges of `outer`, centred on `inner`."""
-    room = 2 * min(inner.center - outer.left - LINE * bool(y_name), outer.right - inner.center)
+    room = 2 * min(inner.center - outer.left - (LINE if y_name else 0), outer.right - inner.center)
     page.text(inner.center, outer.bottom - 10, page.fit(x_name, page.body, room), page.body, "center")
     y_name = page.fit(y_name, page.body, inner.height + 8)
     page.text(outer.left + 8, inner.middle, y_name, page.body, "center", rotation=90)
@@ -146,8 +146,8 @@ def framed(
 ) -> Plot:
     """A plot that fills `box` with its ticks and axis names, leaving `spare` pixels on its right."""
     x_name, y_name = names
-    inner = box.inset(bottom=LINE + 3 + LINE * bool(x_name), right=spare)
+    inner = box.inset(bottom=2 * LINE + 3 if x_name else LINE + 3, right=spare)
     ys = y_ticks(y, inner.height)
-    inner = inner.inset(left=gutter(page, ys) + (LINE + 2) * bool(y_name))
+    inner = inner.inset(left=gutter(page, ys) + (LINE + 2 if y_name else 0))
     name_axes(page, box, inner, x_name, y_name)
     return Plot(inner, x, y).draw_axes(page, x_ticks(page, x, inner.width, 12 + spare), ys, grid)

@@ -2,6 +2,7 @@
 
 import math
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -60,7 +61,9 @@ class Mp4Writer(Writer):
             filters += f",tpad=stop_mode=clone:stop={extra}"
             self.count += extra
         source = ["-f", "rawvideo", "-pix_fmt", "rgb0", "-s", f"{width}x{height}", "-r", str(rate / self._repeats)]
-        target = ["-vf", filters, *x264_settings(encoding.coarseness), "-f", "mp4", str(path.absolute())]
+        # An interrupt while ffmpeg starts can leave it running. It cannot leave a file in a folder that has gone.
+        self._video = Path(self.enter_context(tempfile.TemporaryDirectory())) / "video.mp4"
+        target = ["-vf", filters, *x264_settings(encoding.coarseness), "-f", "mp4", str(self._video)]
         self._complaints = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         try:
             self._ffmpeg: Any = subprocess.Popen(
@@ -85,8 +88,9 @@ class Mp4Writer(Writer):
 
     def finish(self) -> None:
         self._ffmpeg.communicate()
-        if self._ffmpeg.returncode or not self.path.stat().st_size:
+        if self._ffmpeg.returncode or not (self._video.exists() and self._video.stat().st_size):
             raise self._failure()
+        shutil.copyfile(self._video, self.path)
 
     def _failure(self) -> ExportError:
         status = self._ffmpeg.wait()

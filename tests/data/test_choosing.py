@@ -22,7 +22,7 @@ def test_the_label_is_a_usual_name_then_the_last_column_then_the_only_candidate(
     table = table.rename(columns={"label": "kind"})
     assert chosen(table).summary["label"] == "other"
     assert chosen(table[["kind", "f0", "f1"]]).summary["label"] == "kind"
-    with pytest.raises(gdviz.InputError, match='--label: it could be "kind", "other"'):
+    with pytest.raises(gdviz.InputError, match='label=: it could be "kind", "other"'):
         chosen(table[["kind", "other", "f0", "f1"]])
 
 

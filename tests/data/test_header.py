@@ -85,7 +85,7 @@ def test_a_word_in_the_first_row_is_refused_with_its_row(written, first):
 )
 def test_what_cannot_be_known_is_asked_and_the_flag_settles_it(written, text):
     path, lines = written(text), text.splitlines()
-    with pytest.raises(gdviz.InputError, match=r"Line 1 .* --column-names yes or no"):
+    with pytest.raises(gdviz.InputError, match=r"Line 1 .* column_names=True or False"):
         gdviz.load(path)
     assert list(gdviz.load(path, column_names=True)) == lines[0].split(",")
     assert len(gdviz.load(path, column_names="no")) == len(lines)

@@ -108,7 +108,7 @@ def test_wild_scores_change_neither_the_verdict_nor_the_picture_nor_the_search(r
     assert scene.summary["rounding_qwk"] == pytest.approx(kappa([0.5, 1.5, 2.5, 3.5], y, scores))
     assert scene.summary["best"]["qwk"] == pytest.approx(gdviz.optimal_thresholds(y, scores.clip(-9, 9)).qwk)
     assert max(np.abs(trial.thresholds).max() for frame in scene.frames for trial in frame) < 5
-    assert np.ptp(scene.figure.axes[-2].get_xlim()) < 6
+    assert np.ptp(scene.figure.axes[0].get_xlim()) < 6
     assert any(f"row {np.min(row) + 1}: the score" in note for note in scene.notes)
 
 
@@ -217,7 +217,7 @@ def test_the_users_thresholds_are_named_as_theirs(search, size):
 def test_a_drag_in_a_race_stays_in_its_panel():
     scene = gdviz.thresholds((Y, SCORES), search=["tpe", "exact"], trials=5)
     best, last = scene.summary["best"]["thresholds"], len(scene.frames) - 1
-    (x, y), (target, _) = scene.figure.axes[-2].transData.transform([(best[0], 0.5), (best[0] - 0.5, 0.5)])
+    (x, y), (target, _) = scene.figure.axes[1].transData.transform([(best[0], 0.5), (best[0] - 0.5, 0.5)])
     y = scene.size[1] - y
     assert scene.stage.point("press", x, y, last) and scene.stage.point("move", target, y, last)
     assert any(text.startswith("Your thresholds") for text in words(scene))
@@ -242,11 +242,11 @@ def test_apply_copies_cells_as_typed_guards_formulas_and_notices_a_shift():
     ("columns", "settings", "message"),
     [
         ({"label": 0 * Y, "prediction": SCORES}, {}, "only one grade"),
-        ({"label": np.array(list("abcde"))[Y], "prediction": SCORES}, {}, "text.*--order"),
+        ({"label": np.array(list("abcde"))[Y], "prediction": SCORES}, {}, 'text.*order="a,b,c,d,e"'),
         (
             {"label": np.array(list("abcde"))[Y], "prediction": SCORES},
             {"order": "a,b,c,d"},
-            '"e", which is not in --order',
+            '"e", which is not in order=',
         ),
         ({"label": SCORES, "prediction": Y}, {}, "continuous.*swapped"),
         ({"a": SCORES, "b": SCORES**2}, {}, "continuous"),

@@ -143,7 +143,7 @@ def test_dragging_a_threshold_moves_the_qwk_and_the_matrix(open_window):
     window.scrub_to_end()
     window.shows(scene, -1)
     best, before = scene.summary["best"]["thresholds"], window.picture()
-    (x, y), (target, _) = scene.figure.axes[1].transData.transform([(best[2], 0.5), (best[2] + 0.5, 0.5)])
+    (x, y), (target, _) = scene.figure.axes[0].transData.transform([(best[2], 0.5), (best[2] + 0.5, 0.5)])
     xdotool("mousemove", round(x), round(850 - y), "mousedown", 1, "mousemove", round(target), round(850 - y))
     for name, area in {"matrix": np.s_[180:500, 600:], "QWK": np.s_[620:680, 600:]}.items():
         until(lambda area=area: psnr(window.picture()[area], before[area]) < 35, f"the {name} follows")
@@ -189,7 +189,7 @@ def test_ten_quick_keys_make_one_rebuild_with_all_ten_turns(large_window):
     xdotool("key", "--delay", 60, *["Up"] * 10)
     until(Path("rebuilds").exists, "it rebuilds")
     assert "gd:lr=0.3" in large_window.close()
-    assert Path("rebuilds").read_text() == "{'optimizers': ['gd:lr=0.3']}\n"
+    assert Path("rebuilds").read_text() == "{'optimizer': ['gd:lr=0.3']}\n"
 
 
 def test_q_does_not_wait_for_a_rebuild_and_loses_no_key(large_window):

@@ -8,9 +8,7 @@ from gdviz.arrays import Array
 class Model(Protocol):
     """Parameters are one flat vector. Scores have a row for each output: one for two classes, else one a class."""
 
-    @property
-    def is_weight(self) -> Array:
-        """Which parameters are weights, and not biases."""
+    is_weight: Array  # which parameters are weights, and not biases
 
     def forward(self, params: Array, X: Array) -> Array:
         """The (…, outputs, rows) scores of (…, parameters)."""

@@ -4,10 +4,11 @@ import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.errors import InputError
+from gdviz.solver.models import Model
 from gdviz.solver.terms import Terms
 
 
-class Linear:
+class Linear(Model):
     """Its parameters are a flat (outputs, terms + 1) matrix, and its rows have been through `terms`."""
 
     def __init__(self, terms: Terms, outputs: int) -> None:
