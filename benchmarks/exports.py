@@ -17,6 +17,8 @@ from tests.inputs import blobs, predictions
 
 DEFAULTS = {
     "boundary": gdviz.boundary,
+    "regression": gdviz.regression,
+    "curve": partial(gdviz.landscape, "x^2", start=-2, optimizers=["gd:lr=0.02", "gd:lr=0.2", "gd:lr=1.04"]),
     "compare": gdviz.compare,
     "landscape": gdviz.landscape,
     "landscape, 3D": partial(gdviz.landscape, view="3d"),
@@ -32,6 +34,7 @@ VARIED = {
     "30 grades": lambda: gdviz.thresholds(predictions(30, 20_000)),
     "60,000 scores": lambda: gdviz.thresholds(predictions(8, 60_000)),
 }
+LESSONS = ("regression", "curve", "landscape")  # their GIFs have higher targets
 SAMPLED = 30  # the frames that plain matplotlib draws, where it does not draw them all
 
 
@@ -47,7 +50,7 @@ def ours(name, suffix):
     """Milliseconds a picture. The figure is built inside the timing, and for the defaults the run is solved too."""
     scene = solved(name)
     fresh = gdviz.boundary if name == "boundary" else scene.rebuild
-    return 1000 * seconds(lambda: fresh().save(f"ours{suffix}"), 3) / len(scene.frames)
+    return 1000 * seconds(lambda: fresh().save(f"ours{suffix}"), 3) / len(scene.timeline)
 
 
 def against_plain():
@@ -59,7 +62,8 @@ def against_plain():
             )
             path = Path(f"plain-{name.split(',')[-1].strip()}{suffix}")
             theirs = 1000 * seconds(partial(peers.plain, solved(name), path, pictures)) / len(pictures)
-            target = {".gif": {"boundary": 25, "landscape, 3D": 10}.get(name, 20), ".mp4": 10 if "3D" in name else 15}
+            for_gif = 30 if name in LESSONS else {"boundary": 25, "landscape, 3D": 10}.get(name, 20)
+            target = {".gif": for_gif, ".mp4": 10 if "3D" in name else 15}
             yield Result(f"{name}, {suffix[1:].upper()}", ours(name, suffix), theirs, "ms", target.get(suffix))
 
 
@@ -78,7 +82,8 @@ def against_expert():
                 * seconds(partial(peers.expert, scene, Path(f"expert{suffix}"), pictures, repeats), 2)
                 / len(pictures)
             )
-            yield Result(f"{name}, {suffix[1:].upper()}", ours(name, suffix), theirs, "ms", 3)
+            target = 5 if name in LESSONS and suffix == ".gif" else 3
+            yield Result(f"{name}, {suffix[1:].upper()}", ours(name, suffix), theirs, "ms", target)
 
 
 def _worst_decibels(path, film):

@@ -16,6 +16,7 @@ _HOMES = {
     "optimal_thresholds": "grading.exact",
     "ordinal": "api.ordinal",
     "qwk": "grading.kappa",
+    "regression": "api.regression",
     "replay": "api.replay",
     "save": "export.saving",
     "thresholds": "api.thresholds",

@@ -25,6 +25,7 @@ __all__ = [
     "optimal_thresholds",
     "ordinal",
     "qwk",
+    "regression",
     "replay",
     "save",
     "thresholds",
@@ -37,7 +38,6 @@ def boundary(
     steps: int | str | None = None,
     epochs: float | str | None = None,
     degree: int | str | None = None,
-    loss: str | None = None,
     l2: float | str | None = 0.0,
     standardize: bool | None = True,
     shuffle: bool | None = True,
@@ -46,6 +46,10 @@ def boundary(
     classes: str | Iterable[object] | None = None,
     test: object = None,
     panels: object = (),
+    loss: str | None = None,
+    xlim: str | Iterable[float] | None = None,
+    ylim: str | Iterable[float] | None = None,
+    arrows: bool | None = False,
     label: str | None = None,
     encoding: str | None = None,
     column_names: str | bool | None = None,
@@ -76,9 +80,7 @@ def boundary(
     epochs
         The budget and the clock, in passes over the rows.
     degree
-        Polynomial terms.  [default: 1; circles 2, moons 3]
-    loss
-        What to minimise: cross-entropy.
+        Polynomial terms.  [default: 1; circles 2, moons and wave 3]
     l2
         Add X/2 times the squared weights to the loss.
     standardize
@@ -86,15 +88,23 @@ def boundary(
     shuffle
         Take the rows in file order.
     start
-        Where to begin; numbers are w then b.  [default: aside for two standardised classes, else zero]
+        Where to begin; numbers are w then b.  [default: aside for standardised numbers or two classes, else zero]
     features
-        Columns to learn from; A=Caption renames one.  [default: the pair that separates the classes best]
+        Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]
     classes
         Classes to keep, in order; of two, the last is the positive one.
     test
         Held-out rows, to show overfitting.
     panels
         Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+    loss
+        What to minimise: cross-entropy, squared.  [default: the one that suits the label]
+    xlim
+        The view across the main plot of data or of a surface.
+    ylim
+        The view up that plot.
+    arrows
+        On the surface, show the downhill direction and the step taken.
     label
         The column to predict, by name or, with no header, number.
     encoding
@@ -146,7 +156,6 @@ def compare(
     steps: int | str | None = None,
     epochs: float | str | None = None,
     degree: int | str | None = None,
-    loss: str | None = None,
     l2: float | str | None = 0.0,
     standardize: bool | None = True,
     shuffle: bool | None = True,
@@ -155,6 +164,10 @@ def compare(
     classes: str | Iterable[object] | None = None,
     test: object = None,
     panels: object = (),
+    loss: str | None = None,
+    xlim: str | Iterable[float] | None = None,
+    ylim: str | Iterable[float] | None = None,
+    arrows: bool | None = False,
     label: str | None = None,
     encoding: str | None = None,
     column_names: str | bool | None = None,
@@ -186,9 +199,7 @@ def compare(
     epochs
         The budget and the clock, in passes over the rows.
     degree
-        Polynomial terms.  [default: 1; circles 2, moons 3]
-    loss
-        What to minimise: cross-entropy.
+        Polynomial terms.  [default: 1; circles 2, moons and wave 3]
     l2
         Add X/2 times the squared weights to the loss.
     standardize
@@ -196,15 +207,23 @@ def compare(
     shuffle
         Take the rows in file order.
     start
-        Where to begin; numbers are w then b.  [default: aside for two standardised classes, else zero]
+        Where to begin; numbers are w then b.  [default: aside for standardised numbers or two classes, else zero]
     features
-        Columns to learn from; A=Caption renames one.  [default: the pair that separates the classes best]
+        Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]
     classes
         Classes to keep, in order; of two, the last is the positive one.
     test
         Held-out rows, to show overfitting.
     panels
         Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+    loss
+        What to minimise: cross-entropy, squared.  [default: the one that suits the label]
+    xlim
+        The view across the main plot of data or of a surface.
+    ylim
+        The view up that plot.
+    arrows
+        On the surface, show the downhill direction and the step taken.
     label
         The column to predict, by name or, with no header, number.
     encoding
@@ -257,7 +276,6 @@ def landscape(
     steps: int | str | None = None,
     epochs: float | str | None = None,
     degree: int | str | None = None,
-    loss: str | None = None,
     l2: float | str | None = 0.0,
     standardize: bool | None = True,
     shuffle: bool | None = True,
@@ -266,6 +284,10 @@ def landscape(
     classes: str | Iterable[object] | None = None,
     test: object = None,
     panels: object = (),
+    loss: str | None = None,
+    xlim: str | Iterable[float] | None = None,
+    ylim: str | Iterable[float] | None = None,
+    arrows: bool | None = False,
     label: str | None = None,
     encoding: str | None = None,
     column_names: str | bool | None = None,
@@ -289,7 +311,8 @@ def landscape(
     ----------
     data
         A built-in name, a table's path, a DataFrame or a pair (X, y).
-        Or a test function's name, or a function f(x, y). By default, two kinds of penguin.
+        Or a test function's name, a formula such as "x^2", or a function f(x) or f(x, y).
+        By default, two kinds of penguin.
     view
         Contours or a surface.
     optimizers
@@ -300,9 +323,7 @@ def landscape(
     epochs
         The budget and the clock, in passes over the rows.
     degree
-        Polynomial terms.  [default: 1; circles 2, moons 3]
-    loss
-        What to minimise: cross-entropy.
+        Polynomial terms.  [default: 1; circles 2, moons and wave 3]
     l2
         Add X/2 times the squared weights to the loss.
     standardize
@@ -310,15 +331,23 @@ def landscape(
     shuffle
         Take the rows in file order.
     start
-        Where to begin; numbers are w then b.  [default: aside for two standardised classes, else zero]
+        Where to begin; numbers are w then b.  [default: aside for standardised numbers or two classes, else zero]
     features
-        Columns to learn from; A=Caption renames one.  [default: the pair that separates the classes best]
+        Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]
     classes
         Classes to keep, in order; of two, the last is the positive one.
     test
         Held-out rows, to show overfitting.
     panels
         Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+    loss
+        What to minimise: cross-entropy, squared.  [default: the one that suits the label]
+    xlim
+        The view across the main plot of data or of a surface.
+    ylim
+        The view up that plot.
+    arrows
+        On the surface, show the downhill direction and the step taken.
     label
         The column to predict, by name or, with no header, number.
     encoding
@@ -466,6 +495,124 @@ def ordinal(
     True
     """
 
+def regression(
+    data: object = "penguins",
+    *,
+    optimizer: object = None,
+    steps: int | str | None = None,
+    epochs: float | str | None = None,
+    degree: int | str | None = None,
+    l2: float | str | None = 0.0,
+    standardize: bool | None = True,
+    shuffle: bool | None = True,
+    start: float | str | Iterable[float] | None = None,
+    features: str | Iterable[object] | None = None,
+    classes: str | Iterable[object] | None = None,
+    test: object = None,
+    panels: object = (),
+    loss: str | None = None,
+    xlim: str | Iterable[float] | None = None,
+    ylim: str | Iterable[float] | None = None,
+    arrows: bool | None = False,
+    label: str | None = None,
+    encoding: str | None = None,
+    column_names: str | bool | None = None,
+    seed: int | str | None = 0,
+    size: int | str | Iterable[int] | None = (960,),
+    frames: int | str | None = 200,
+    title: str | None = None,
+    theme: object = "light",
+    lang: str | None = "en",
+    fps: float | str | None = None,
+    loop: int | str | None = 0,
+    max_size: int | str | None = None,
+    output: object = (),
+    show: bool | None = False,
+    quiet: bool | None = False,
+) -> Scene:
+    """One optimizer fitting a line or a curve to numbers.
+
+    Parameters
+    ----------
+    data
+        A built-in name, a table's path, a DataFrame or a pair (X, y).
+    optimizer
+        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
+        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20.  [default: minibatch]
+    steps
+        The budget and the clock, in steps.
+    epochs
+        The budget and the clock, in passes over the rows.
+    degree
+        Polynomial terms.  [default: 1; circles 2, moons and wave 3]
+    l2
+        Add X/2 times the squared weights to the loss.
+    standardize
+        Train on the features as they are.
+    shuffle
+        Take the rows in file order.
+    start
+        Where to begin; numbers are w then b.  [default: aside for standardised numbers or two classes, else zero]
+    features
+        Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]
+    classes
+        Classes to keep, in order; of two, the last is the positive one.
+    test
+        Held-out rows, to show overfitting.
+    panels
+        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+    loss
+        What to minimise: cross-entropy, squared.  [default: the one that suits the label]
+    xlim
+        The view across the main plot of data or of a surface.
+    ylim
+        The view up that plot.
+    arrows
+        On the surface, show the downhill direction and the step taken.
+    label
+        The column to predict, by name or, with no header, number.
+    encoding
+        The table's text encoding, if it is guessed wrong.
+    column_names
+        Whether the table's first row names its columns, if that is guessed wrong.
+    seed
+        Seeds every random choice.
+    size
+        Pixels.  [default: 960 wide]
+    frames
+        The most distinct pictures.
+    title
+        A title of your own; "" gives none.
+    theme
+        The colours.
+    lang
+        The language of the picture.
+    fps
+        Frames a second; a GIF holds 50.  [default: 25]
+    loop
+        How many times it plays.  [default: for ever]
+    max_size
+        Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
+    output
+        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif]
+    show
+        Open the live window; without output=, write no file.
+    quiet
+        Print no progress or notes.
+
+    Returns
+    -------
+    Scene
+        To `save`, `show` or `rebuild`.
+
+    Examples
+    --------
+    >>> [run] = gdviz.regression(([1.5, 2.5, 4.0], [4, 6, 9]), optimizer="gd", steps=500).summary["runs"]
+    >>> round(run["w"][0], 6), round(run["b"], 6)
+    (2.0, 1.0)
+    """
+
 def replay(
     data: object,
     steps: Iterable[object],
@@ -474,6 +621,10 @@ def replay(
     classes: str | Iterable[object] | None = None,
     test: object = None,
     panels: object = (),
+    loss: str | None = None,
+    xlim: str | Iterable[float] | None = None,
+    ylim: str | Iterable[float] | None = None,
+    arrows: bool | None = False,
     label: str | None = None,
     encoding: str | None = None,
     column_names: str | bool | None = None,
@@ -497,16 +648,24 @@ def replay(
     data
         A built-in name, a table's path, a DataFrame or a pair (X, y).
     steps
-        Read once. It yields (w, b) in the data's units, or models with `predict_proba`. By default the features are
-        those that the model names, or else every column of numbers.
+        Read once. It yields (w, b) in the data's units, or models with `predict_proba` or, for numbers, `predict`.
+        By default the features are those that the model names, or else every column of numbers.
     features
-        Columns to learn from; A=Caption renames one.  [default: the pair that separates the classes best]
+        Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]
     classes
         Classes to keep, in order; of two, the last is the positive one.
     test
         Held-out rows, to show overfitting.
     panels
         Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+    loss
+        What to minimise: cross-entropy, squared.  [default: the one that suits the label]
+    xlim
+        The view across the main plot of data or of a surface.
+    ylim
+        The view up that plot.
+    arrows
+        On the surface, show the downhill direction and the step taken.
     label
         The column to predict, by name or, with no header, number.
     encoding

@@ -1,6 +1,6 @@
 """Names for arrays and tables in annotations, and two small helpers on arrays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,3 +21,12 @@ def padded_range(values: ArrayLike, margin: float = 0.06) -> Range:
 def evenly(length: int, most: int) -> Array:
     """At most `most` evenly spaced indices into `length` items, from the first to the last."""
     return np.unique(np.linspace(0, length - 1, min(length, most)).round().astype(int))
+
+
+@np.errstate(all="ignore")
+def between(value_at: Callable[[int], Array], position: float) -> Array:
+    """The value at a fractional index: on the way to the next one, if that is a number."""
+    index, share = divmod(position, 1)
+    here = value_at(int(index))
+    onward = here + share * (value_at(int(index) + 1) - here) if share else here
+    return onward if not share or np.isfinite(onward).all() else here

@@ -32,15 +32,15 @@ def _recording(pen, kind, calls):
 
 
 class Picture:
-    """Everything that both pens drew for picture k of a scene."""
+    """Everything that both pens drew for `scene.frames[k]`, or some pictures of gliding after it."""
 
-    def __init__(self, scene, k=-1):
+    def __init__(self, scene, k=-1, gliding=0):
         self.scene, self.calls = scene.rebuild(), []
         with ExitStack() as stack:
             for pen in (Page, Brush):
                 for kind in ("fill", "line", "marks", "text"):
                     stack.enter_context(_recording(pen, kind, self.calls))
-            self.pixels = redrawn(self.scene, k)
+            self.pixels = redrawn(self.scene, k % len(scene.frames) * scene.timeline.glide + gliding)
         self.frame = self.scene.frames[k]
         self.plots = self.scene.figure.axes[:-1]  # the last holds the moving artists
 

@@ -21,7 +21,9 @@ sys.addaudithook(refuse)
 COMMANDS = [
     "boundary --lang ja -o a.gif -o a.mp4 -o a.webp -o a.html -o a.png -o a.svg -o a.csv",
     "compare",
+    "regression",
     "landscape",
+    "landscape x^2",
     "thresholds",
     "ordinal",
     "render ../scene.py",

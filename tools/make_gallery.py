@@ -15,12 +15,14 @@ from gdviz.cli.summary import markdown
 
 ROOT = Path(__file__).parents[1]
 GALLERY = ROOT / "output" / "gallery"
-FRONT = ROOT / "scenes" / "boundary.py"  # the README's picture, which keeps every frame
-FRAMES = 48  # for the others, so that the tracked pictures stay under 8 MB
+SCENES = ROOT / "scenes"
+# The lessons and the README's picture come first, and keep every frame.
+FRONT = [*sorted(SCENES.glob("lesson_*.py")), SCENES / "boundary.py"]
+FRAMES = 36  # for the others, so that the tracked pictures stay under 8 MB
 INTRODUCTION = f"""# Gallery
 
 Each picture comes from the file under it, in `scenes/`. Render one with `gdviz render scenes/boundary.py`, or all of
-them with `gdviz render scenes`. `make gallery` writes this page; all but the first picture are cut to {FRAMES} frames.
+them with `gdviz render scenes`. `make gallery` writes this page; pictures after the third are cut to {FRAMES} frames.
 """
 
 
@@ -39,11 +41,11 @@ def render(files: list[Path], folder: str, *flags: str) -> list[dict]:
 
 
 if __name__ == "__main__":
-    others = sorted(set(FRONT.parent.glob("*.py")) - {FRONT})
+    others = sorted(set(SCENES.glob("*.py")) - set(FRONT))
     GALLERY.mkdir(parents=True, exist_ok=True)
     page = [INTRODUCTION]
     with tempfile.TemporaryDirectory() as folder:
-        for scene in render([FRONT], folder) + render(others, folder, "--frames", str(FRAMES)):
+        for scene in render(FRONT, folder) + render(others, folder, "--frames", str(FRAMES)):
             file, fresh = Path(scene["scene"]), Path(scene["files"][0]["path"])
             if not ((GALLERY / fresh.name).exists() and looks_the_same(fresh, GALLERY / fresh.name)):
                 shutil.copyfile(fresh, GALLERY / fresh.name)
@@ -53,6 +55,6 @@ if __name__ == "__main__":
             about = ast.get_docstring(ast.parse(source))
             page.append(f"## {file.name}\n\n{about}\n\n{picture}\n\n```python\n{source}```\n")
     for picture in GALLERY.glob("*.gif"):
-        if not (FRONT.parent / f"{picture.stem}.py").exists():
+        if not (SCENES / f"{picture.stem}.py").exists():
             picture.unlink()
     (ROOT / "docs" / "gallery.md").write_text("\n".join(page), encoding="utf-8")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from gdviz.api.command import command
-from gdviz.data.dataset import Dataset, dataset_of
+from gdviz.data.dataset import Dataset
 from gdviz.data.inputs import Input
 from gdviz.layouts.several_runs import CompareScene
 from gdviz.options import limits
@@ -14,6 +14,7 @@ from gdviz.reuse import Cache
 from gdviz.scene.scene import Scene
 from gdviz.solver.experiment import DataExperiment
 from gdviz.solver.optimizers.spec import OptimizerSpec, specs_of
+from gdviz.solver.problem import dataset_for
 from gdviz.solver.training import note_if_guessing, train
 
 _OPTIMIZERS = ("gd", "sgd", "minibatch", "adam")
@@ -22,7 +23,7 @@ _FAIR_BATCH = 10
 
 
 def _specs(settings: CompareSettings) -> list[OptimizerSpec]:
-    specs = specs_of(settings.optimizers or _OPTIMIZERS, settings.l2, fewest=2)
+    specs = specs_of(settings.optimizers or _OPTIMIZERS, fewest=2)
     if settings.steps:
         return specs
     # On the epoch clock, a run that took all rows at once would lose only for taking fewer steps.
@@ -45,7 +46,7 @@ def _usual_budget(dataset: Dataset, specs: list[OptimizerSpec], cache: Cache) ->
 
 def _compute(data: Input, settings: CompareSettings, cache: Cache) -> DataExperiment:
     specs = _specs(settings)  # refused before a large table is read
-    dataset = dataset_of(data.table(settings), settings, cache)
+    dataset = dataset_for(data.table(settings), settings, cache)
     if not (settings.steps or settings.epochs):
         dataset, epochs = _usual_budget(dataset, specs, cache)
         settings = replace(settings, epochs=epochs)

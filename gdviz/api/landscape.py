@@ -1,42 +1,51 @@
 """`gdviz.landscape`."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from gdviz.api.command import command
-from gdviz.data.builtin import is_built_in
-from gdviz.data.dataset import dataset_of
+from gdviz.data.builtin import BUILT_IN, is_built_in
 from gdviz.data.inputs import Input
+from gdviz.data.table import no_file
+from gdviz.errors import InputError
+from gdviz.export.files import expanded
 from gdviz.layouts.several_runs import LandscapeScene
 from gdviz.options.settings import LandscapeSettings
 from gdviz.report import note
 from gdviz.reuse import Cache
 from gdviz.scene.scene import Scene
+from gdviz.solver.built_in import FUNCTIONS, built_in_function
 from gdviz.solver.experiment import DataExperiment, FunctionExperiment
-from gdviz.solver.functions import FUNCTIONS, Function, built_in_function, function_of
+from gdviz.solver.formulas import formula_function, looks_like_formula
+from gdviz.solver.functions import Function, function_of
 from gdviz.solver.optimizers.spec import specs_of
+from gdviz.solver.problem import dataset_for
 from gdviz.solver.training import descend_function, train
 
-_OPTIMIZERS = ("gd", "adagrad", "momentum", "adam")
-_STEPS = 60
+_OPTIMIZERS, _STEPS = ("gd", "adagrad", "momentum", "adam"), 60
+_CURVE_OPTIMIZERS, _CURVE_STEPS = ("gd", "momentum"), 20
 
 
-def _budgeted(settings: LandscapeSettings) -> LandscapeSettings:
-    return settings if settings.steps or settings.epochs else replace(settings, steps=_STEPS)
+def _budgeted(settings: LandscapeSettings, steps: int = _STEPS) -> LandscapeSettings:
+    return settings if settings.steps or settings.epochs else replace(settings, steps=steps)
 
 
 def _on_function(
     source: Function | Callable[..., float], settings: LandscapeSettings, cache: Cache
 ) -> FunctionExperiment:
-    function = source if isinstance(source, Function) else function_of(source)
-    specs = specs_of(settings.optimizers or _OPTIMIZERS, settings.l2)
-    return descend_function(function, specs, _budgeted(settings), cache)
+    function = source if isinstance(source, Function) else function_of(source, settings.start)
+    is_curve = len(function.variables) == 1
+    if is_curve and settings.view == "3d":
+        raise InputError("--view cannot be 3d for a function of one variable, which is a curve. Leave it out.")
+    specs = specs_of(settings.optimizers or (_CURVE_OPTIMIZERS if is_curve else _OPTIMIZERS))
+    return descend_function(function, specs, _budgeted(settings, _CURVE_STEPS if is_curve else _STEPS), cache)
 
 
 def _on_table(data: Input, settings: LandscapeSettings, cache: Cache) -> DataExperiment:
-    specs = specs_of(settings.optimizers or _OPTIMIZERS, settings.l2)  # refused before a large table is read
-    experiment = train(dataset_of(data.table(settings), settings, cache), specs, _budgeted(settings), cache)
+    specs = specs_of(settings.optimizers or _OPTIMIZERS)  # refused before a large table is read
+    experiment = train(dataset_for(data.table(settings), settings, cache), specs, _budgeted(settings), cache)
     if experiment.parameter_plane.share is None and settings.standardize:
         note("The picture's w and b are for the standardised feature; the summary's are in the data's own units.")
     return experiment
@@ -58,7 +67,8 @@ def landscape(settings: LandscapeSettings, data: object = None) -> Scene:
     ----------
     data
         A built-in name, a table's path, a DataFrame or a pair (X, y).
-        Or a test function's name, or a function f(x, y). By default, two kinds of penguin.
+        Or a test function's name, a formula such as "x^2", or a function f(x) or f(x, y).
+        By default, two kinds of penguin.
 
     Returns
     -------
@@ -73,6 +83,11 @@ def landscape(settings: LandscapeSettings, data: object = None) -> Scene:
     """
     if is_built_in(data, FUNCTIONS):
         return LandscapeScene.of(partial(_on_function, built_in_function(str(data))), settings)
+    # Unlike Path.exists, this takes a text that is too long to be a file's name.
+    if isinstance(data, str) and not (data == "-" or data.lower() in BUILT_IN or os.path.exists(expanded(data))):  # noqa: PTH110
+        if not looks_like_formula(data):
+            raise no_file(data, FUNCTIONS, " a formula such as x*y or sin(x),")
+        return LandscapeScene.of(partial(_on_function, formula_function(data)), settings)
     if callable(data):
         return LandscapeScene.of(partial(_on_function, data), settings)
     compute = partial(_on_usual_table, Input("penguins")) if data is None else partial(_on_table, Input(data))

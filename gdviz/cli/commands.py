@@ -1,6 +1,7 @@
 """The commands."""
 
 import gc
+import re
 from functools import partial
 from typing import Any
 
@@ -12,13 +13,19 @@ from gdviz.garbage import uncollected
 from gdviz.options import settings
 from gdviz.options.settings import Delivery, Look, Settings
 
-_TABLES = "DATA is a table's path, - for standard input, or iris, penguins, moons, circles or diamonds"
+_TABLES = "DATA is a table's path, - for standard input, or iris, penguins, moons, circles, wave or diamonds"
 _COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
     "boundary": (
         settings.BoundarySettings,
         "One optimizer learning a decision boundary.",
         f"{_TABLES}. By default: iris, minibatch, 300 steps.",
         "flowers.csv --label Species --optimizer adam -o post.gif",
+    ),
+    "regression": (
+        settings.RegressionSettings,
+        "One optimizer fitting a line or a curve to numbers.",
+        f"{_TABLES}. By default: penguins' mass from their flippers, minibatch, 80 steps.",
+        "wave --degree 10",
     ),
     "compare": (
         settings.CompareSettings,
@@ -29,7 +36,8 @@ _COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
     "landscape": (
         settings.LandscapeSettings,
         "Optimizers' paths over the loss surface.",
-        f"{_TABLES}, or the test function rosenbrock, beale, himmelblau or saddle."
+        f"{_TABLES}; the test function parabola, double-well, ravine, rosenbrock, beale, himmelblau or saddle; or a"
+        " formula in one or two variables, such as 'x^2 + 10*y^2'."
         " By default: two kinds of penguin; gd, adagrad, momentum and adam; 60 steps.",
         "himmelblau --view 3d",
     ),
@@ -53,6 +61,18 @@ _COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
 @click.version_option(package_name="gdviz", message="gdviz %(version)s")
 def group() -> None:
     """Watch learning happen, as a GIF, an MP4 or a live window. Start with: gdviz boundary"""
+
+
+class _TakingFormulas(click.Command):
+    """A command whose DATA may begin with a minus, as in -x^2, which click would take for a flag."""
+
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        valued = {name for one in self.params if isinstance(one, click.Option) and not one.is_flag for name in one.opts}
+        for i, argument in enumerate(arguments):
+            is_value = i > 0 and arguments[i - 1] in valued
+            if re.fullmatch(r"-(?!-|o.*\.[a-zA-Z]\w+$).{2,}", argument) and not is_value and "--" not in arguments:
+                return super().parse_args(context, [*arguments[:i], *arguments[i + 1 :], "--", argument])
+        return super().parse_args(context, arguments)
 
 
 def _imported(name: str) -> Any:
@@ -88,7 +108,7 @@ def _run(name: str, kind: type[Settings], data: str | None, as_json: bool, **fla
 
 for _name, (_kind, _purpose, _data, _example) in _COMMANDS.items():
     group.add_command(
-        click.Command(
+        (_TakingFormulas if _name == "landscape" else click.Command)(
             _name,
             callback=partial(_run, _name, _kind),
             params=[click.Argument(["data"], required=False), *flags_of(_kind, Delivery)],

@@ -20,6 +20,9 @@ class BuiltIn:
     degree: int = 1
     held_out: Callable[[], pd.DataFrame] | None = None
     order: tuple[str, ...] | None = None
+    number: str | None = None  # the label for regression, if `label` is not it
+    optimizer: str | None = None  # for regression, with its budget
+    steps: int | None = None
 
 
 def is_built_in(data: object, names: Container[str]) -> bool:
@@ -55,6 +58,12 @@ def _circles(seed: int) -> pd.DataFrame:
     return _noisy(ring, 0.45 * ring, 0.13, seed)
 
 
+def _wave(seed: int) -> pd.DataFrame:
+    random = np.random.RandomState(seed)
+    x = np.linspace(0, 1, 24) + random.uniform(-0.02, 0.02, 24)
+    return pd.DataFrame({"x": x.round(4), "y": (np.sin(2 * np.pi * x) + random.normal(0, 0.3, 24)).round(4)})
+
+
 _PLANE = {"x1": "x₁", "x2": "x₂"}
 _CLARITY = ("I1", "SI2", "SI1", "VS2", "VS1", "VVS2", "VVS1", "IF")
 _IRIS = {
@@ -77,11 +86,26 @@ DIAMOND_SCORES = BuiltIn(
 BUILT_IN = {
     table.name: table
     for table in (
-        BuiltIn("iris", partial(_bundled, "iris.csv"), "{n} irises", "Species", _IRIS),
-        BuiltIn("penguins", partial(_bundled, "penguins.csv"), "{n} penguins", "species", _PENGUINS),
-        BuiltIn("moons", partial(_moons, 3), "{n} points", "label", _PLANE, 3, partial(_moons, 4)),
-        BuiltIn("circles", partial(_circles, 1), "{n} points", "label", _PLANE, 2, partial(_circles, 2)),
-        BuiltIn("diamonds", partial(_bundled, "diamonds.csv.gz"), "{n} diamonds", "clarity", order=_CLARITY),
+        BuiltIn("iris", partial(_bundled, "iris.csv"), "{n} irises", "Species", _IRIS, number="Petal.Width"),
+        BuiltIn(
+            "penguins", partial(_bundled, "penguins.csv"), "{n} penguins", "species", _PENGUINS, number="body_mass_g"
+        ),
+        BuiltIn("moons", partial(_moons, 3), "{n} points", "label", _PLANE, 3, partial(_moons, 4), number="x2"),
+        BuiltIn("circles", partial(_circles, 1), "{n} points", "label", _PLANE, 2, partial(_circles, 2), number="x2"),
+        BuiltIn(
+            "diamonds", partial(_bundled, "diamonds.csv.gz"), "{n} diamonds", "clarity", order=_CLARITY, number="price"
+        ),
+        BuiltIn(
+            "wave",
+            partial(_wave, 8),
+            "{n} points",
+            "y",
+            {},
+            3,
+            partial(_wave, 9),
+            optimizer="nesterov:lr=0.1,momentum=0.98",
+            steps=2500,
+        ),
         DIAMOND_SCORES,
     )
 }

@@ -29,11 +29,12 @@ def is_continuous(column: Column) -> bool:
 def fault_as_label(column: Column, most: int, plural: str) -> str | None:
     """Why a column cannot hold the classes or grades, if it cannot."""
     subject = f"Column {quoted(column.name)} of {column.table}"
+    to_fit = " `regression` fits numbers." if plural == "classes" and column.is_numeric else ""
     if is_continuous(column):
-        return f"{subject} is continuous, but a label needs 2 to {most} {plural} that repeat."
+        return f"{subject} is continuous, but a label needs 2 to {most} {plural} that repeat.{to_fit}"
     if column.has_more_values_than(most):
         count = column.cells.nunique()
-        return f"{subject} has {count:,} values, too many {plural} (the limit is {most}); is it continuous?"
+        return f"{subject} has {count:,} values, too many {plural} (the limit is {most}); is it continuous?{to_fit}"
     if len(names := column.labels.names) < 2:
         one = "one class" if plural == "classes" else "one grade"
         return f"{subject} has only {one}, {quoted(names[0])}; it takes two." if names else f"{subject} is empty."
@@ -86,6 +87,8 @@ def label_of(table: Table, name: str | None, most: int, plural: str = "classes")
     way_out = f"Choose the label with --label: it could be {names}." if names else "No other column can be the label."
     if fault and (usual or not candidates):
         raise InputError(f"{fault} {way_out}")
+    if not candidates:
+        raise InputError(f"No column of {table.name} repeats its values as {plural} do. Name the label with --label.")
     aside = f" Not the last one: {fault}" if fault else ""
     raise InputError(f"Several columns of {table.name} could be the label. {way_out}{aside}")
 

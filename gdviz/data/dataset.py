@@ -12,10 +12,11 @@ from gdviz.data.choosing import best_pair, fault_as_label, label_of, stratified,
 from gdviz.data.columns import Column, Labels
 from gdviz.data.inputs import current_table
 from gdviz.data.naming import caption, column_caption
+from gdviz.data.numbers import best_feature, numeric_label_of
 from gdviz.data.table import Table, table_of
 from gdviz.errors import InputError, listing, quoted, suggestion
 from gdviz.options import limits
-from gdviz.options.settings import Classified, Tabled
+from gdviz.options.settings import Modelled, Tabled
 from gdviz.report import note
 from gdviz.reuse import Cache
 from gdviz.wording.words import Words
@@ -29,12 +30,17 @@ class Rows:
     """Examples, as arrays."""
 
     X: Array
-    y: Array  # positions among the classes
+    y: Array  # integers, which are positions among the classes; or floats, which are numbers to predict
     label: Column  # of the table that they came from
     sources: Array  # their positions in that table
 
     def __len__(self) -> int:
         return len(self.y)
+
+    @property
+    def strata(self) -> Array:
+        """The groups that keep their shares in a sample: the classes, or just one for numbers."""
+        return np.zeros(len(self), dtype=int) if self.y.dtype.kind == "f" else self.y
 
     def take(self, rows: Array) -> "Rows":
         return replace(self, X=self.X[rows], y=self.y[rows], sources=self.sources[rows])
@@ -46,7 +52,7 @@ class Rows:
     @cached_property
     def sample(self) -> "Rows":
         """The rows that are drawn: all of them, or a fixed, stratified sample of a large table."""
-        return self if len(self) <= SAMPLE_ROWS else self.take(stratified(self.y, SAMPLE_ROWS))
+        return self if len(self) <= SAMPLE_ROWS else self.take(stratified(self.strata, SAMPLE_ROWS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,25 +61,34 @@ class Dataset:
 
     table: Table
     label: str
-    classes: dict[object, str | None]  # each class and feature, with the user's caption for it
+    classes: dict[object, str | None]  # each class and feature, with the user's caption for it; none for numbers
     features: dict[str, str | None]
     train: Rows
     test: Rows | None = None
     inputs: tuple[Path | None, ...] = ()
     sampled_from: int | None = None  # the number of rows of which `train` is a sample
 
+    @property
+    def is_continuous(self) -> bool:
+        return not self.classes
+
     def sampled(self, count: int) -> "Dataset":
         """With a stratified sample of `count` rows to train on."""
-        return replace(self, train=self.train.take(stratified(self.train.y, count)), sampled_from=len(self.train))
+        return replace(self, train=self.train.take(stratified(self.train.strata, count)), sampled_from=len(self.train))
 
     def class_names(self, say: Words) -> list[str]:
         return [given or caption(self.table, name, say) for name, given in self.classes.items()]
+
+    def label_name(self, say: Words) -> str:
+        return column_caption(self.table, self.label, say)
 
     def feature_names(self, say: Words) -> list[str]:
         return [given or column_caption(self.table, name, say) for name, given in self.features.items()]
 
     def summary(self) -> dict[str, object]:
         about = {"rows": len(self.train), "label": self.label, "classes": [*self.classes], "features": [*self.features]}
+        if self.is_continuous:
+            del about["classes"]
         about |= {"sampled_from": self.sampled_from} if self.sampled_from else {}
         return about | ({"test_rows": len(self.test)} if self.test else {})
 
@@ -112,16 +127,18 @@ def _classes(label: Column, wanted: Names) -> dict[object, str | None]:
     return classes
 
 
-def _features(table: Table, label: Column, y: Array, wanted: Names) -> dict[str, str | None]:
+def _features(table: Table, label: Column, y: Array, wanted: Names, degree: int = 1) -> dict[str, str | None]:
+    """`y` is NaN for numbers, or −1 for classes, in the rows that are not used."""
     if wanted is None or (wanted == ("all",) and "all" not in table.columns):
-        rows = np.flatnonzero(y >= 0)
+        continuous = y.dtype.kind == "f"
+        rows = np.flatnonzero(np.isfinite(y) if continuous else y >= 0)
         columns = usable = usable_features(table, label, rows)
         if wanted is None:
-            columns = best_pair(usable, rows, y[rows])
-        if wanted is None and (len(usable) > 2 or not (table.label or table.built_in)):
-            names = " and ".join(quoted(column.name) for column in columns)
-            why = ", which separate the classes best" if len(usable) > 2 else ""
-            note(f"Learning from {names}{why}; --features chooses others.")
+            columns = [best_feature(usable, rows, y[rows], degree)] if continuous else best_pair(usable, rows, y[rows])
+            why = ", which explains the label best" if continuous else ", which separate the classes best"
+            if (chosen := len(usable) > len(columns)) or not (table.label or table.built_in):
+                names = " and ".join(quoted(column.name) for column in columns)
+                note(f"Learning from {names}{why if chosen else ''}; --features chooses others.")
         return dict.fromkeys(column.name for column in columns)
     pairs = _captioned(wanted, lambda name: table.find(name) is not None)
     features = {table.column(name).name: given for name, given in pairs}
@@ -146,8 +163,9 @@ def complete_rows(table: Table, labelled: Array, wanted: Array, columns: list[Co
 
 def _rows(table: Table, label: Column, y: Array, features: list[str]) -> Rows:
     columns = [table.column(name) for name in features]
-    unlabelled = label.labels.codes < 0
-    whole = complete_rows(table, ~unlabelled, (y >= 0) | unlabelled, columns)
+    continuous = y.dtype.kind == "f"
+    unlabelled = ~np.isfinite(y) if continuous else label.labels.codes < 0
+    whole = complete_rows(table, ~unlabelled, np.ones(len(y), bool) if continuous else (y >= 0) | unlabelled, columns)
     X = np.empty((whole.sum(), len(columns)), order="F")
     for i, column in enumerate(columns):
         X[:, i] = column.values[whole]
@@ -156,7 +174,7 @@ def _rows(table: Table, label: Column, y: Array, features: list[str]) -> Rows:
 
 def _split(dataset: Dataset, share: float, seed: int) -> Dataset:
     train = dataset.train
-    held = stratified(train.y, round(share * len(train)), seed, spare=1)
+    held = stratified(train.strata, round(share * len(train)), seed, spare=1)
     if not len(held):
         raise InputError("There are too few rows to hold any out. Leave out --test.")
     return replace(dataset, train=train.take(np.delete(np.arange(len(train)), held)), test=train.take(held))
@@ -164,6 +182,9 @@ def _split(dataset: Dataset, share: float, seed: int) -> Dataset:
 
 def _tested_on(dataset: Dataset, table: Table, drops_other_classes: bool) -> Dataset:
     label = table.column(table.label or dataset.label)
+    inputs = (*dataset.inputs, table.path)
+    if dataset.is_continuous:
+        return replace(dataset, test=_rows(table, label, label.numbers(), list(dataset.features)), inputs=inputs)
     known = label.labels
     y = known.positions_in(Labels(list(dataset.classes), known.codes))
     if not drops_other_classes and (new := (y < 0) & (known.codes >= 0)).any():
@@ -172,11 +193,10 @@ def _tested_on(dataset: Dataset, table: Table, drops_other_classes: bool) -> Dat
             f"{label.place(row)} has the class {quoted(label.cells.iloc[row])}, which training never sees."
             " Keep the shared ones with --classes."
         )
-    rows = _rows(table, label, y, list(dataset.features))
-    return replace(dataset, test=rows, inputs=(*dataset.inputs, table.path))
+    return replace(dataset, test=_rows(table, label, y, list(dataset.features)), inputs=inputs)
 
 
-def _whole(table: Table, label_name: str | None, wanted: Names, feature_names: Names) -> Dataset:
+def _of_classes(table: Table, label_name: str | None, wanted: Names, feature_names: Names) -> Dataset:
     label = label_of(table, label_name, limits.CLASSES)
     classes = _classes(label, wanted)
     label.note_merged_spellings()
@@ -195,16 +215,33 @@ def _whole(table: Table, label_name: str | None, wanted: Names, feature_names: N
         for name, count in zip(classes, np.bincount(train.y)):
             if count == 1:
                 note(f"The class {quoted(name)} has a single row. If that is a slip, mend it or use --classes.")
-    dataset = Dataset(table, label.name, classes, features, train, None, (table.path,))
-    if table.built_in and table.built_in.held_out:
-        return _tested_on(dataset, table_of(table.built_in.held_out(), Tabled()), drops_other_classes=True)
-    return dataset
+    return Dataset(table, label.name, classes, features, train, None, (table.path,))
 
 
-def dataset_of(table: Table, settings: Classified, cache: Cache) -> Dataset:
-    dataset = cache.call(_whole, table, settings.label, settings.classes, settings.features)
+def _of_numbers(table: Table, label_name: str | None, feature_names: Names, degree: int) -> Dataset:
+    label = numeric_label_of(table, label_name)
+    features = _features(table, label, label.numbers(), feature_names, degree)
+    train = _rows(table, label, label.values, list(features))
+    if train.y.min() == train.y.max():
+        raise InputError(f"Column {quoted(label.name)} is {train.y[0]:g} in every row. Choose another with --label.")
+    return Dataset(table, label.name, {}, features, train, None, (table.path,))
+
+
+def _with_built_in_test(dataset: Dataset) -> Dataset:
+    held_out = dataset.table.built_in and dataset.table.built_in.held_out
+    return _tested_on(dataset, table_of(held_out(), Tabled()), drops_other_classes=True) if held_out else dataset
+
+
+def dataset_of(table: Table, settings: Modelled, cache: Cache, continuous: bool = False) -> Dataset:
+    if not continuous:
+        dataset = cache.call(_of_classes, table, settings.label, settings.classes, settings.features)
+    elif settings.classes:
+        raise InputError("--classes applies to a label of classes, and this one is numbers. Leave it out.")
+    else:
+        degree = 1 if settings.features else getattr(settings, "degree", None) or 1
+        dataset = cache.call(_of_numbers, table, settings.label, settings.features, degree)
     if settings.test is None:
-        return dataset
+        return cache.call(_with_built_in_test, dataset)
     if isinstance(settings.test, float):
         return cache.call(_split, dataset, settings.test, settings.seed)
     return cache.call(_tested_on, dataset, current_table(settings.test, settings, cache), settings.classes is not None)

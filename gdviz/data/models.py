@@ -71,3 +71,11 @@ def probabilities(model: Any, X: Array, dataset: Dataset) -> Array:
             " logits or other scores. Pass them through a softmax, or a sigmoid for a single output."
         )
     return found[class_order(model, dataset) or slice(None)]
+
+
+def predictions(model: Any, X: Array, dataset: Dataset) -> Array:
+    """The model's number for each row of the data set's features, as one row of scores."""
+    found = array_of(model.predict(_as_input(model, X, dataset)))
+    if found.size != len(X):
+        raise InputError(f"predict must give one number for each row, not an array of shape {found.shape}.")
+    return found.reshape(1, -1)

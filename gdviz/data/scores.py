@@ -107,7 +107,8 @@ def _suggestion(table: Table, choices: list[Choice], order: tuple[str, ...] | No
 
     truth, scores = max(choices, key=_merit)
     prediction = scores[0].name if len(scores) == 1 else joined([column.name for column in scores])
-    words = ["gdviz", "thresholds", str(table.path or "-"), "--label", truth.name, "--prediction", prediction]
+    data = table.built_in.name if table.built_in else str(table.path or "-")
+    words = ["gdviz", "thresholds", data, "--label", truth.name, "--prediction", prediction]
     return command_text([*words, f"--order={joined(list(order))}"] if order else words)
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from pathlib import Path
@@ -137,12 +138,18 @@ def _with_truths(cells: pd.Series) -> pd.Series:
     return booleans.astype("boolean" if booleans.hasnans else bool) if truths else cells
 
 
+def no_file(data: str | os.PathLike[str], other_names: Iterable[str] = (), other_kind: str = "") -> InputError:
+    """The refusal of DATA that is neither a file nor a built-in name, with what it may have meant."""
+    path, names = Path(data), [*BUILT_IN, *other_names]
+    close = suggestion(path.name, [*names, *(file.name for file in path.parent.glob("*"))])
+    way_out = close if close.endswith("?") else f"Give a table's path,{other_kind} or one of {', '.join(names)}."
+    return InputError(f"There is no file {quoted(data)}. {way_out}")
+
+
 def _from_file(data: str | os.PathLike[str], settings: Tabled) -> Table:
     path = None if data == "-" else Path(data).expanduser()
     if path and not path.exists():
-        close = suggestion(path.name, [*BUILT_IN, *(file.name for file in path.parent.glob("*"))])
-        way_out = close if close.endswith("?") else f"Give a table's path, or one of {', '.join(BUILT_IN)}."
-        raise InputError(f"There is no file {quoted(data)}. {way_out}")
+        raise no_file(data)
     if path and path.is_dir():
         raise InputError(f"{quoted(data)} is a folder. Name a table inside it.")
     name = path.name if path else "standard input"

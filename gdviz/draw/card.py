@@ -1,4 +1,4 @@
-"""A card of numbers that change: named values two to a line, then a table."""
+"""A card of numbers that change: an equation, named values in one column or two, then a table."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -20,6 +20,12 @@ class Card:
     values: Mapping[str, Reading] = field(default_factory=dict)
     headings: Sequence[str] = ()
     rows: Sequence[tuple[Entry, Sequence[Reading]]] = ()
+    equation: Reading = ()
+    columns: int = 2
+
+    @property
+    def _lines(self) -> int:
+        return math.ceil(len(self.values) / self.columns)
 
     @property
     def _bold(self) -> Style:
@@ -34,23 +40,23 @@ class Card:
         ]
 
     def _pair_widths(self) -> tuple[float, float]:
-        """Of the left and right columns of named values; the first half of them go on the left."""
+        """Of the left and right columns of named values; the first ones go on the left."""
         page = self.page
         widths = [
             page.width(name, page.small) + 10 + page.width(texts, self._bold) for name, texts in self.values.items()
         ]
-        half = math.ceil(len(widths) / 2)
-        return max(widths[:half], default=0), max(widths[half:], default=0)
+        return max(widths[: self._lines], default=0), max(widths[self._lines :], default=0)
 
     def width(self, names: float) -> float:
         """What it needs, with up to `names` pixels for the names of its rows."""
         longest = self.page.width([entry.name for entry, _ in self.rows], self.page.small)
         table = _MARK_ROOM + min(longest, names) + sum(self._column_widths())
-        return 2 * _PAD + math.ceil(max(table, sum(self._pair_widths()) + 18)) + 1
+        equation = self.page.width(self.equation, self._bold)
+        return 2 * _PAD + math.ceil(max(table, equation, sum(self._pair_widths()) + 18)) + 1
 
     @property
     def height(self) -> int:
-        height = 20 + _ROW * math.ceil(len(self.values) / 2)
+        height = 20 + _ROW * self._lines + (_ROW + 14 if self.equation else 0)
         return height + _ROW * (len(self.rows) + 1) + (14 if self.values else 0) if self.rows else height
 
     def draw(self, box: Box) -> None:
@@ -58,10 +64,14 @@ class Card:
         box = box.split_top(self.height)[0]
         page.fill(box.corners, theme.card)
         inner = box.inset(_PAD, 10, _PAD, 10)
+        if self.equation:
+            top, inner = inner.split_top(_ROW + 14)
+            page.animate(lambda brush, k: brush.text(top.left, top.top + _ROW / 2, self.equation[k], self._bold))
+            page.line([(top.left, top.bottom - 7), (top.right, top.bottom - 7)], theme.rule, 1)
         moving: list[tuple[float, float, Reading, Style]] = []
         left, right = self._pair_widths()
         divide = inner.left + left + min(inner.width - left - right - 18, max(0, (inner.width - 22) / 2 - left))
-        half = math.ceil(len(self.values) / 2)
+        half, divide = self._lines, divide if self.columns == 2 else inner.right
         for i, (name, texts) in enumerate(self.values.items()):
             y = inner.top + _ROW * (i % half + 0.5)
             page.text(inner.left if i < half else divide + 18, y, name, page.small)

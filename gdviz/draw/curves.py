@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Array
+from gdviz.arrays import Array, between
 from gdviz.draw.box import Box
 from gdviz.draw.page import Page
-from gdviz.draw.pen import Pen
+from gdviz.draw.pen import Mark, Pen
 from gdviz.draw.plot import Plot
 from gdviz.draw.points import solid
 from gdviz.draw.text import Style
@@ -20,7 +20,7 @@ _LEADER = 20
 class Curve(NamedTuple):
     x: Array
     y: Array
-    at: Array  # the index of the head in each picture
+    at: Array  # the index of the head in each picture, with a fraction while it glides
     colour: str
     shape: str  # of its head; with none, it has no label either
     labels: Sequence[str] = ()  # the head's label in each picture
@@ -73,7 +73,7 @@ def draw_curves(page: Page, plot: Plot, curves: Sequence[Curve], lowest_label: f
         heads = []
         for curve, path, outline in zip(curves, paths, outlines):
             head = curve.at[k]
-            points = path[np.append(outline[: outline.searchsorted(head)], head)]
+            points = np.vstack([path[outline[: outline.searchsorted(head)]], between(path.__getitem__, head)])
             x, y = points[-1].tolist()
             if curve.filled:
                 area = np.concatenate([points, [(x, box.bottom), (box.left, box.bottom)]])
@@ -94,6 +94,9 @@ def draw_curves(page: Page, plot: Plot, curves: Sequence[Curve], lowest_label: f
                 pen.fill(plate.corners, theme.page)  # or a grid line would strike the label through
                 pen.text(column, height, curve.labels[k], curve.style)
         for curve, head in zip(headed, heads):
-            pen.marks([head], solid(curve.colour, curve.shape, 12, theme.page, 1.2))
+            mark = solid(curve.colour, curve.shape, 12, theme.page, 1.2)
+            pen.marks(
+                [head], mark if head[1] > box.top else Mark("^", 10, theme.page, curve.colour, 1.8)
+            )  # it has left
 
     page.animate(paint)

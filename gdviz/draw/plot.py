@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from gdviz.arrays import padded_range
 from gdviz.draw.box import Box
 from gdviz.draw.page import LINE, Page
-from gdviz.wording.numbers import brief, tick_labels
+from gdviz.wording.numbers import loss_label, tick_labels
 
 TICK_ROOM = 8  # from an axis to its labels
 _LOG_STEPS = ((1, 2, 5), (1, 3), (1,))
@@ -57,7 +57,7 @@ def _round_ticks(scale: Scale, most: int) -> Ticks:
             if len(values) <= most:
                 break
         values = values[:: -math.ceil(len(values) / most) or 1]
-        return Ticks(values, [brief(value) for value in values])
+        return Ticks(values, list(map(loss_label, values)))
     for bins in range(most + 1, 0, -1):
         found = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=scale.whole, min_n_ticks=1).tick_values(*scale[:2])
         values = [float(value) for value in found if -1e-9 <= scale.share(value) <= 1 + 1e-9]
@@ -134,20 +134,40 @@ class Plot:
 
 
 def name_axes(page: Page, outer: Box, inner: Box, x_name: str = "", y_name: str = "") -> None:
-    """Axis names along the bottom and left edges of `outer`, centred on `inner`."""
-    room = 2 * min(inner.center - outer.left - (LINE if y_name else 0), outer.right - inner.center)
-    page.text(inner.center, outer.bottom - 10, page.fit(x_name, page.body, room), page.body, "center")
-    y_name = page.fit(y_name, page.body, inner.height + 8)
-    page.text(outer.left + 8, inner.middle, y_name, page.body, "center", rotation=90)
+    """Axis names along the bottom and left edges of `outer`, as near the middle of `inner` as they have room to be."""
+    x_name = page.fit(x_name, page.body, outer.width - (LINE if y_name else 0))
+    across = min(inner.center, outer.right - page.width(x_name, page.body) / 2)
+    page.text(across, outer.bottom - 10, x_name, page.body, "center")
+    y_name = page.fit(y_name, page.body, inner.height + LINE + 4)
+    down = max(inner.middle, inner.top - 4 + page.width(y_name, page.body) / 2)
+    page.text(outer.left + 8, down, y_name, page.body, "center", rotation=90)
+
+
+def _inside_frame(page: Page, box: Box, y: Scale, names: Sequence[str], spare: float = 0) -> tuple[Box, Ticks]:
+    x_name, y_name = names
+    inner = box.inset(bottom=2 * LINE + 3 if x_name else LINE + 3, right=spare)
+    ys = y_ticks(y, inner.height)
+    return inner.inset(left=gutter(page, ys) + (LINE + 2 if y_name else 0)), ys
+
+
+def equal_scales(page: Page, box: Box, x: Scale, y: Scale, names: Sequence[str]) -> tuple[Scale, Scale]:
+    """The scales, with one widened so that a unit is as long across as up in the plot that `framed` makes."""
+    wide_x, wide_y = x, y
+    for _ in range(3):  # the ticks decide the room, and the room decides the ticks
+        inner = _inside_frame(page, box, wide_y, names)[0]
+        sides = max(1, inner.width), max(1, inner.height)
+        unit = max((scale.high - scale.low) / side for scale, side in zip((x, y), sides))
+        wide_x, wide_y = (
+            Scale(scale.value(0.5) - unit * side / 2, scale.value(0.5) + unit * side / 2)
+            for scale, side in zip((x, y), sides)
+        )
+    return wide_x, wide_y
 
 
 def framed(
     page: Page, box: Box, x: Scale, y: Scale, names: Sequence[str] = ("", ""), grid: bool = False, spare: float = 0
 ) -> Plot:
     """A plot that fills `box` with its ticks and axis names, leaving `spare` pixels on its right."""
-    x_name, y_name = names
-    inner = box.inset(bottom=2 * LINE + 3 if x_name else LINE + 3, right=spare)
-    ys = y_ticks(y, inner.height)
-    inner = inner.inset(left=gutter(page, ys) + (LINE + 2 if y_name else 0))
-    name_axes(page, box, inner, x_name, y_name)
+    inner, ys = _inside_frame(page, box, y, names, spare)
+    name_axes(page, box, inner, *names)
     return Plot(inner, x, y).draw_axes(page, x_ticks(page, x, inner.width, 12 + spare), ys, grid)

@@ -40,7 +40,7 @@ def _check_replaceable(path: Path, file: os.stat_result, inputs: Iterable[Path |
         kind = "a folder" if stat.S_ISDIR(file.st_mode) else "a device or a pipe"
         raise InputError(f"Cannot write {quoted(path)}: it is {kind}. Name a file.")
     sources = [_target(source) for source in inputs if source]
-    if _is_standard_input(file) or any(one.exists() and os.path.samestat(file, one.stat()) for one in sources):
+    if _is_standard_input(file) or any(os.path.exists(one) and os.path.samestat(file, one.stat()) for one in sources):  # noqa: PTH110
         raise InputError(
             f"{quoted(path)} is an input of this run, and gdviz never writes over one. Choose another name."
         )

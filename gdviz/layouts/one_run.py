@@ -1,4 +1,4 @@
-"""The scenes of one run: an optimizer learning a decision boundary, and training done elsewhere."""
+"""The scenes of one run: an optimizer learning a decision boundary or a fit, and training done elsewhere."""
 
 from typing import Any
 
@@ -17,10 +17,21 @@ from gdviz.wording.numbers import percent, significant
 class OneRunScene(TrainingScene):
     result: DataExperiment
 
+    @property
+    def usually_shows_surface(self) -> bool:
+        """Beside a line that gdviz fits, where the surface is exact."""
+        return self.fits_numbers and bool(self.result.specs) and self.result.runs[0].params.shape[1] == 2
+
+    @property
+    def usual_height(self) -> int:
+        return 740 if self.usually_shows_surface else super().usual_height
+
     def usual_layout(self, page: Page) -> Slot:
         data, readout, loss = (self.panel(page, name) for name in ("data", "readout", "loss"))
         rule = optional(self.panel(page, "rule")) if rule_lines(self.result) else Slot()
         beside, below = row(data, column(readout, optional(loss), rule)), column(data, row(column(readout, rule), loss))
+        if self.usually_shows_surface:
+            return first_that_fits(self.data_beside_surface(page, self.result), data)
         return first_that_fits(if_wide(beside), below, column(data, readout, optional(loss)), data)
 
     @property
@@ -34,6 +45,8 @@ class OneRunScene(TrainingScene):
         if run.diverged_at is not None:
             return say("{title}: the run diverges at step {n}.", title=title, n=run.diverged_at)
         outcome: dict[str, Any] = run.outcome
+        if self.fits_numbers:
+            return super().alt
         known = {"title": title, "n": int(run.steps[-1]), "accuracy": percent(outcome["accuracy"])}
         if run.plane.test:
             return say(
@@ -49,7 +62,7 @@ class OneRunScene(TrainingScene):
         )
 
 
-class BoundaryScene(OneRunScene):
+class OptimizerScene(OneRunScene):
     settings: Training
 
     @property
@@ -60,7 +73,16 @@ class BoundaryScene(OneRunScene):
 
     @property
     def usual_title(self) -> str:
-        return self.say("{optimizer} learns a decision boundary", optimizer=self.optimizer_name)
+        say, name, terms = self.say, self.optimizer_name, self.result.objective.model.terms
+        if not self.fits_numbers:
+            return say("{optimizer} learns a decision boundary", optimizer=name)
+        if terms.width > 1:
+            return say("{optimizer} fits {n} features", optimizer=name, n=terms.width)
+        return (
+            say("{optimizer} fits a line", optimizer=name)
+            if terms.degree == 1
+            else say("{optimizer} fits a curve", optimizer=name)
+        )
 
     @property
     def subtitle(self) -> list[str]:
@@ -80,7 +102,7 @@ class ReplayScene(OneRunScene):
 
     @property
     def usual_title(self) -> str:
-        return self.say("A decision boundary being learned")
+        return self.say("A fit being learned") if self.fits_numbers else self.say("A decision boundary being learned")
 
     @property
     def subtitle(self) -> list[str]:

@@ -1,6 +1,6 @@
 """The phrases of a subtitle for training on data."""
 
-from gdviz.data.naming import column_caption, counted
+from gdviz.data.naming import counted
 from gdviz.options.settings import Training
 from gdviz.solver.experiment import DataExperiment
 from gdviz.wording.numbers import brief, percent
@@ -21,13 +21,13 @@ def data_phrases(experiment: DataExperiment, say: Words, plotted: bool = True) -
         phrases.append(say("a stratified sample of {n} rows", n=dataset.sampled_from))
     if plotted and plane.outside:
         phrases.append(say("{n} outside the view", n=plane.outside))
-    if plotted and plane.width > 2:
+    if plotted and plane.width > 2 and plane.classes:
         share = f"{plane.share:.0%}"
         phrases.append(say("principal plane of {n} features ({share} of variance)", n=plane.width, share=share))
     if plane.train is not dataset.train:
         phrases.append(say("drawn from a sample of {n}", n=len(plane.train)))
-    if not (table.built_in or table.label or dataset.label.lower() == "label"):
-        phrases.append(say("label: {name}", name=column_caption(table, dataset.label, say)))
+    if not (dataset.is_continuous or table.built_in or table.label or dataset.label.lower() == "label"):
+        phrases.append(say("label: {name}", name=dataset.label_name(say)))
     if dataset.test:
         phrases.append(say("{n} held out", n=len(dataset.test)))
     return phrases
@@ -57,10 +57,11 @@ def surface_phrase(experiment: DataExperiment, say: Words) -> str:
 
 
 def choice_phrase(experiment: DataExperiment, say: Words) -> str:
-    """The classes and the features, for a picture whose axes do not show them."""
+    """The classes or the label, and the features, for a picture whose axes do not show them."""
     classes, features = experiment.plane.dataset.class_names(say), experiment.plane.dataset.feature_names(say)
+    classes = classes or [experiment.plane.dataset.label_name(say)]
     return say(
         "{classes} by {features}",
-        classes=" / ".join(classes) if len(classes) == 2 else say("{n} classes", n=len(classes)),
+        classes=" / ".join(classes) if len(classes) <= 2 else say("{n} classes", n=len(classes)),
         features=", ".join(features) if len(features) <= 2 else say("{n} features", n=len(features)),
     )

@@ -1,12 +1,16 @@
 """The scenes that compare runs: side by side on the data, and as paths over the loss surface."""
 
+from dataclasses import replace
+
 from gdviz.draw.page import Page
 from gdviz.layouts.phrases import choice_phrase, data_phrases, model_phrase, surface_phrase, training_phrases
 from gdviz.layouts.training import TrainingScene
 from gdviz.options.settings import Training
-from gdviz.scene.slots import Slot, column, first_that_fits, if_wide, optional, row
+from gdviz.scene.slots import Slot, Span, column, first_that_fits, if_wide, optional, row
 from gdviz.solver.experiment import DataExperiment, FunctionExperiment
 from gdviz.solver.naming import batch_phrase
+from gdviz.solver.optimizers.plain import Plain
+from gdviz.wording.numbers import brief
 
 
 class SeveralRunsScene(TrainingScene):
@@ -63,27 +67,65 @@ class CompareScene(SeveralRunsScene):
 class LandscapeScene(SeveralRunsScene):
     result: DataExperiment | FunctionExperiment
 
+    @property
+    def usually_shows_surface(self) -> bool:
+        return True
+
+    @property
+    def usual_height(self) -> int:
+        if isinstance(self.result, DataExperiment):
+            return 820
+        return (640 if len(self.result.runs) <= 4 else 860) if self.result.is_curve else super().usual_height
+
     def usual_layout(self, page: Page) -> Slot:
         surface, readout, loss = (self.panel(page, name) for name in ("surface", "readout", "loss"))
-        beside, below = row(surface, column(optional(readout), loss)), column(surface, row(readout, loss))
-        panels = first_that_fits(if_wide(beside), below, column(surface, optional(readout), loss), surface)
+        if isinstance(self.result, DataExperiment):
+            panels = first_that_fits(self.data_beside_surface(page, self.result), surface)
+        elif self.result.is_curve:
+            panels = column(surface, optional(replace(loss, height=Span(150, 2.4))))
+        else:
+            beside, below = row(surface, column(optional(readout), loss)), column(surface, row(readout, loss))
+            panels = first_that_fits(if_wide(beside), below, column(surface, optional(readout), loss), surface)
         return self.with_key(page, panels, ["surface"])
 
     @property
     def usual_title(self) -> str:
-        if isinstance(self.result, DataExperiment):
-            return self.say("Routes down the loss surface")
-        function = self.result.function
-        name = self.say(function.name) if function.window else function.name or "f(x, y)"
-        return self.say("Routes down {function}", function=name)
+        say, result = self.say, self.result
+        if isinstance(result, DataExperiment):
+            return say("Routes down the loss surface")
+        function, rates = result.function, {spec.lr for spec in result.specs}
+        if result.is_curve and self.only_optimizer and len(rates) == len(result.specs) > 1:
+            return say("One start, {n} learning rates", n=len(rates))
+        name = say(function.name) if function.window else function.name or self.signature
+        return say("Routes down {function}", function=name)
+
+    @property
+    def signature(self) -> str:
+        return f"f({', '.join(self.result.function.variables)})" if isinstance(self.result, FunctionExperiment) else ""
+
+    @property
+    def typeset(self) -> str:
+        return self.result.function.typeset if isinstance(self.result, FunctionExperiment) else ""
+
+    def _function_phrases(self, result: FunctionExperiment) -> list[str]:
+        say, start = self.say, [brief(number, 3) for number in result.start]
+        formula = result.function.formula and f"{self.signature} = {result.function.formula}"
+        if not result.is_curve:
+            return [formula, self.only_optimizer, say("start ({x}, {y})", x=start[0], y=start[1])]
+        is_plain = all(isinstance(spec.optimizer, Plain) for spec in result.specs)
+        return [
+            formula,
+            say("Gradient descent") if self.only_optimizer and is_plain else self.only_optimizer,
+            say("from {name} = {x}", name=result.function.variables[0], x=start[0]),
+            say("next move = −η × slope") if is_plain else "",
+        ]
 
     @property
     def subtitle(self) -> list[str]:
         say, result = self.say, self.result
         if isinstance(result, FunctionExperiment):
-            x, y = (f"{number:.3g}".replace("-", "−") for number in result.start)
-            formula = result.function.formula and f"f = {result.function.formula}"
-            return [self.only_optimizer, formula, say("start ({x}, {y})", x=x, y=y)]
+            return self._function_phrases(result)
+        plotted = "data" in self.settings.panels or not self.names_panels
         batches = {batch_phrase(spec, result.rows, say) for spec in result.specs}
         return [
             self.only_optimizer,
@@ -91,7 +133,7 @@ class LandscapeScene(SeveralRunsScene):
             surface_phrase(result, say),
             choice_phrase(result, say),
             batches.pop() if len(batches) == 1 else "",
-            *data_phrases(result, say, plotted="data" in self.settings.panels),
+            *data_phrases(result, say, plotted),
             *training_phrases(result, self.settings, say),
         ]
 

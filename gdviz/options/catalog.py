@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-LOSSES = ("cross-entropy",)  # in gdviz/solver/losses/
+LOSSES = ("cross-entropy", "squared")  # in gdviz/solver/losses/
 TRAINING_PANELS = ("data", "surface", "loss", "readout", "rule")  # in gdviz/panels/
 GRADING_PANELS = ("scores", "matrix", "trials", "scorecard")
 

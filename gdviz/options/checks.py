@@ -119,6 +119,16 @@ def numbers(value: float | str | Iterable[float]) -> tuple[float, ...]:
     return found
 
 
+def limits_of_axis(value: str | Iterable[float]) -> tuple[float, float]:
+    try:
+        low, high = numbers(value)
+    except ValueError:
+        low = high = math.nan
+    if not 1e-9 * max(abs(low), abs(high), 1e-90) < high - low < 1e100:
+        raise ValueError("two different numbers with a comma between them, the lower first")
+    return low, high
+
+
 def start(value: float | str | Iterable[float]) -> str | tuple[float, ...]:
     if isinstance(value, str) and value.lower() in ("zero", "aside", "random"):
         return value.lower()

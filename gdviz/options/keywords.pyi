@@ -30,10 +30,13 @@ class AnyKeywords(TypedDict, total=False):
     features: str | Iterable[object] | None
     classes: str | Iterable[object] | None
     test: object
+    loss: str | None
+    xlim: str | Iterable[float] | None
+    ylim: str | Iterable[float] | None
+    arrows: bool | None
     steps: int | str | None
     epochs: float | str | None
     degree: int | str | None
-    loss: str | None
     l2: float | str | None
     standardize: bool | None
     shuffle: bool | None

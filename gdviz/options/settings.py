@@ -7,6 +7,8 @@ from typing import Any, Self
 from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options import catalog, checks, limits
 
+Limits = tuple[float, float] | None
+
 
 def option(default: Any, check: checks.Check, metavar: str, help: str, **flag: Any) -> Any:
     """Declare a setting. `flag` may hold `name` (if not the field's) and `repeat`."""
@@ -112,36 +114,49 @@ class Tabled(Seeded):
 
 
 @dataclass(frozen=True)
-class Classified(Tabled):
-    """What to take from a table of classes."""
+class Modelled(Tabled):
+    """What to take from a table of examples, and how to show a model on it."""
 
     features: tuple[str, ...] | None = option(
         None, checks.names, "A,B|all",
-        "Columns to learn from; A=Caption renames one.  [default: the pair that separates the classes best]",
+        "Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]",
     )  # fmt: skip
     classes: tuple[str, ...] | None = option(
         None, checks.names, "A,B", "Classes to keep, in order; of two, the last is the positive one."
     )
     test: Any = option(None, checks.held_out, "FILE|FRACTION", "Held-out rows, to show overfitting.")
     panels: tuple[Any, ...] = _panels(*catalog.TRAINING_PANELS)
+    loss: str | None = option(
+        None, checks.one_of(*catalog.LOSSES), "NAME",
+        f"What to minimise: {', '.join(catalog.LOSSES)}.  [default: the one that suits the label]",
+    )  # fmt: skip
+    xlim: Limits = option(None, checks.limits_of_axis, "A,B", "The view across the main plot of data or of a surface.")
+    ylim: Limits = option(None, checks.limits_of_axis, "A,B", "The view up that plot.")
+    arrows: bool = option(False, bool, "", "On the surface, show the downhill direction and the step taken.")
+
+    def limits_for(self, panel: str) -> tuple[Limits, Limits]:
+        """`xlim` and `ylim` if `panel` is the main plot: the first of data and surface that is shown."""
+        main = next((one for one in self.panels if one in ("data", "surface")), self.main_plot)
+        return (self.xlim, self.ylim) if panel == main else (None, None)
+
+    @property
+    def main_plot(self) -> str:
+        return "data"
 
 
 @dataclass(frozen=True)
-class Training(Classified):
+class Training(Modelled):
     steps: int | None = option(None, checks.whole(1, limits.STEPS), "N", "The budget and the clock, in steps.")
     epochs: float | None = option(None, checks.positive, "N", "The budget and the clock, in passes over the rows.")
     degree: int | None = option(
-        None, checks.whole(1, limits.DEGREE), "N", "Polynomial terms.  [default: 1; circles 2, moons 3]"
-    )
-    loss: str | None = option(
-        None, checks.one_of(*catalog.LOSSES), "NAME", f"What to minimise: {', '.join(catalog.LOSSES)}."
+        None, checks.whole(1, limits.DEGREE), "N", "Polynomial terms.  [default: 1; circles 2, moons and wave 3]"
     )
     l2: float = option(0.0, checks.not_negative, "X", "Add X/2 times the squared weights to the loss.")
     standardize: bool = option(True, bool, "", "Train on the features as they are.")
     shuffle: bool = option(True, bool, "", "Take the rows in file order.")
     start: str | tuple[float, ...] | None = option(
         None, checks.start, "zero|aside|random|X,Y,…",
-        "Where to begin; numbers are w then b.  [default: aside for two standardised classes, else zero]",
+        "Where to begin; numbers are w then b.  [default: aside for standardised numbers or two classes, else zero]",
     )  # fmt: skip
 
 
@@ -158,6 +173,11 @@ class BoundarySettings(Training):
 
 
 @dataclass(frozen=True)
+class RegressionSettings(Training):
+    optimizer: Any = option(None, checks.one_optimizer, _SPEC, f"{_OPTIMIZERS}  [default: minibatch]", repeat=True)
+
+
+@dataclass(frozen=True)
 class CompareSettings(Training):
     optimizers: tuple[Any, ...] | None = option(
         None, checks.several, _SPEC, f"{_OPTIMIZERS} Repeatable.", name="optimizer", repeat=True
@@ -167,6 +187,10 @@ class CompareSettings(Training):
 @dataclass(frozen=True)
 class LandscapeSettings(CompareSettings):
     view: str = option("2d", checks.one_of("2d", "3d"), "2d|3d", "Contours or a surface.")
+
+    @property
+    def main_plot(self) -> str:
+        return "surface"
 
 
 @dataclass(frozen=True)

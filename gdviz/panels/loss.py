@@ -15,7 +15,7 @@ from gdviz.options.settings import Look
 from gdviz.panels.run_marks import run_looks
 from gdviz.scene.slots import Slot, Span
 from gdviz.scene.timeline import Timeline
-from gdviz.solver.experiment import Experiment
+from gdviz.solver.experiment import Experiment, FunctionExperiment
 from gdviz.solver.runs import DataRun, LinearRun, Run
 from gdviz.wording.numbers import significant
 
@@ -38,12 +38,13 @@ def _scale(curves: Sequence[Curve], floor: float | None, log: bool) -> Scale:
     return padded._replace(low=0) if low >= 0 and not log else padded
 
 
-def _thinned(experiment: Experiment[Run], run: Run, at: Array, losses: Array) -> tuple[Array, Array, Array]:
+def _thinned(experiment: Experiment[Run], run: Run, positions: Array, losses: Array) -> tuple[Array, Array, Array]:
     """A run's clock, its losses, and the head in each picture.
 
     Where steps were thinned, the curve is sampled evenly (on epoch ends for unshuffled rows), or the dense start would
     look noisier than the rest.
     """
+    at = positions.astype(int)
     steps, descent = run.steps[: at[-1] + 1], run.history.descent
     clock, kept = experiment.time_of(run, steps), np.arange(len(steps))
     if len(steps) <= steps[-1]:
@@ -51,21 +52,21 @@ def _thinned(experiment: Experiment[Run], run: Run, at: Array, losses: Array) ->
             kept = np.flatnonzero(descent.epoch_at(steps) % 1 == 0)
         firsts = np.unique((clock[kept] / clock[-1] * _CURVE_POINTS).astype(int), return_index=True)[1]
         kept = np.union1d(kept[firsts], at)
-    return clock[kept], losses[kept], kept.searchsorted(at)
+    return clock[kept], losses[kept], kept.searchsorted(at) + positions % 1
 
 
 def _curves(page: Page, experiment: Experiment[Run], timeline: Timeline, width: float) -> list[Curve]:
     """A curve for each run and a dashed one for its held-out rows: labelled with its value if alone, else by name."""
     theme, curves = page.theme, []
     names = page.fit_all(experiment.names(page.say), page.small._replace(bold=True), 0.45 * width - 23)
-    for run, at, name, (colour, shape) in zip(experiment.runs, timeline.heads, names, run_looks(page, experiment)):
+    for run, at, name, (colour, shape) in zip(experiment.runs, timeline.positions, names, run_looks(page, experiment)):
         for losses, dashes in [(run.losses, ()), (run.held_out_losses, DASHED)]:
             if losses is None:
                 continue
             curve = Curve(*_thinned(experiment, run, at, losses), colour, "" if dashes else shape, dashes=dashes)
             if len(names) == 1:
                 ink = theme.run_look(3)[0] if dashes else colour
-                style, values = page.digits._replace(colour=theme.legible(ink), bold=True), losses[at]
+                style, values = page.digits._replace(colour=theme.legible(ink), bold=True), losses[at.astype(int)]
                 curve = curve._replace(colour=ink, shape=shape, labels=list(map(significant, values)), style=style)
             elif not dashes:
                 curve = curve._replace(labels=[name] * len(at), style=page.coloured(colour, bold=True))
@@ -82,15 +83,27 @@ def _details(page: Page, experiment: Experiment[Run]) -> list[str]:
     return [f"{name}, {say('dashed: held out')}", say("dashed: held out")] if run.plane.test else [name]
 
 
+def _wants_log(page: Page, experiment: Experiment[Run]) -> bool:
+    """Whether the late part of the curves is what tells: in a race, beside a surface, or where a fit may overfit."""
+    run, *others = experiment.runs
+    if isinstance(experiment, FunctionExperiment):
+        return not experiment.is_curve
+    if isinstance(run, DataRun) and run.loss.for_numbers and not others:
+        return run.plane.test is not None
+    return bool(others) or "surface" in page.shown
+
+
 def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box) -> None:
     """A model that is watched alone gets a plain filled curve. Others get a log scale if it helps, and the minimum."""
     say, end = page.say, timeline.times[-1] or 1
     curves, details = _curves(page, experiment, timeline, box.width), _details(page, experiment)
-    log = len(experiment.runs) > 1 or "surface" in page.shown or not details
+    log = _wants_log(page, experiment)
     clock, floor = say("Epochs") if experiment.epochs else say("Steps"), None
     if not log:
-        curves[0], clock = curves[0]._replace(filled=True), ""
-        details = [say("{loss}, by step", loss=details[0]), *details]
+        curves[0], clock = curves[0]._replace(filled=len(experiment.runs) == 1), ""
+        details = (
+            [say("{loss}, by step", loss=details[0]), *details] if details else [say("the point’s height, by step")]
+        )
     elif experiment.objective.minimum:
         floor = experiment.objective.minimum.loss
     scale = _scale(curves, floor, log)
@@ -104,7 +117,13 @@ def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box)
     if spare > 0.45 * box.width:
         curves, spare = [curve._replace(labels=()) for curve in curves], 8
     plot = framed(
-        page, box, Scale(0, end, whole=end >= 4), scale, (clock if box.height > 170 else "", ""), grid=True, spare=spare
+        page,
+        box,
+        Scale(0, end, whole=end >= 4 or not experiment.epochs),
+        scale,
+        (clock if box.height > 170 else "", ""),
+        grid=True,
+        spare=spare,
     )
     lowest_label = None
     if floor is not None and marked:

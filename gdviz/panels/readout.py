@@ -10,10 +10,10 @@ from gdviz.options.settings import Look
 from gdviz.panels.run_marks import run_entries
 from gdviz.scene.slots import Slot, Span, first_that_fits
 from gdviz.scene.timeline import Timeline
-from gdviz.solver.experiment import Experiment
-from gdviz.solver.runs import DataRun, Run
+from gdviz.solver.experiment import Experiment, FunctionExperiment
+from gdviz.solver.runs import DataRun, LinearRun, Run
 from gdviz.wording.metrics import metric_texts
-from gdviz.wording.numbers import NOTHING, fixed, significant
+from gdviz.wording.numbers import MINUS, NOTHING, fixed, significant
 
 _MOST_WEIGHED_CLASSES = 6
 _NAME_WIDTHS = (110, 56)  # the pixels that the names of a card's rows would like, and the fewest that will do
@@ -31,6 +31,37 @@ def _card_with_weights(page: Page, run: DataRun, at: Array, values: dict[str, li
     return Card(page, values, headings, list(zip(entries[-len(cells) :], cells)))
 
 
+def _equations(run: DataRun, at: Array) -> list[str]:
+    """A fit of one or two terms, in the data's own units."""
+    if (first := run.weights(0)) is None or first.size > 3:
+        return []
+    terms = ["x₁", "x₂"] if run.plane.width == 2 else ["x", "x²"]
+
+    def equation(weights: Array) -> str:
+        parts = [f"{significant(weight)} {term}" for weight, term in zip(weights[:-1], terms)]
+        return "ŷ = " + " + ".join([*parts, significant(weights[-1])]).replace(f"+ {MINUS}", f"{MINUS} ")
+
+    return [equation(np.ravel(run.weights(index))) for index in at]  # type: ignore[arg-type]
+
+
+def _cards_of_fit(page: Page, run: DataRun, at: Array, values: dict[str, list[str]]) -> list[Card]:
+    """With the equation and the best R² that the model can reach, and smaller cards without."""
+    values = {name: texts for name, texts in values.items() if name != page.say("step")}
+    best = {}
+    if isinstance(run, LinearRun) and (minimum := (objective := run.problem.on_sample).minimum) and not objective.l2:
+        name, texts = metric_texts(
+            run.loss.headline, objective.metrics(minimum.params[None])[run.loss.headline], page.say
+        )
+        best = {page.say("best {metric}", metric=name): texts * len(at)}
+    equation = _equations(run, at)
+    return [
+        Card(page, values | best, equation=equation, columns=1),
+        Card(page, values, equation=equation),
+        Card(page, values, columns=1),
+        Card(page, values),
+    ]
+
+
 def _cards_of_one(page: Page, run: DataRun, at: Array) -> list[Card]:
     """The card with the weights, if the model has few enough, and a shorter one without."""
     say, steps = page.say, run.steps[at]
@@ -38,7 +69,10 @@ def _cards_of_one(page: Page, run: DataRun, at: Array) -> list[Card]:
     if run.history.descent:
         epochs = run.history.epoch_at(steps)
         values[say("epoch")] = [fixed(epoch, 1 if epochs[-1] >= 1 else 4) for epoch in epochs]
-    values.update(metric_texts(name, found, say) for name, found in run.metrics(at).items() if "loss" not in name)
+    metrics = {name: found for name, found in run.metrics(at).items() if "loss" not in name}
+    values.update(metric_texts(name, found, say, run.loss.for_numbers) for name, found in metrics.items())
+    if run.loss.for_numbers:
+        return _cards_of_fit(page, run, at, values)
     if run.weights(0) is None or run.plane.classes > _MOST_WEIGHED_CLASSES:
         return [Card(page, values)]
     return [_card_with_weights(page, run, at, values), Card(page, values)]
@@ -51,6 +85,9 @@ def _tables_of_runs(page: Page, experiment: Experiment[Run], timeline: Timeline)
         metrics, lost = run.metrics(at), experiment.diverged_by(run, timeline.times)
         names = ["loss", run.headline] if isinstance(run, DataRun) else metrics
         columns = (metric_texts(name, metrics[name], page.say) for name in names)
+        if isinstance(experiment, FunctionExperiment):
+            headings = [*experiment.function.variables, page.say("loss")]
+            columns = ((heading, texts) for heading, (_, texts) in zip(headings, columns))
         rows.append({heading: np.where(lost, NOTHING, texts).tolist() for heading, texts in columns})
     named = list(zip(run_entries(page, experiment), rows))
     return [

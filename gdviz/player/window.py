@@ -164,7 +164,8 @@ class Player:
 
     def _step(self, frames: int) -> None:
         self._apply_changes()
-        self.transport.go_to(self.transport.frame() + frames)
+        glide, frame = self.scene.timeline.glide, self.transport.frame()
+        self.transport.go_to(glide * (frames + (frame // glide if frames > 0 else -(-frame // glide))))  # a real step
 
     def _toggle_keys(self) -> None:
         self.showing_keys = not self.showing_keys

@@ -15,12 +15,14 @@ def _flowed(page: Page, phrases: Sequence[str], rooms: Sequence[float]) -> list[
         if lines and page.width(longer := f"{lines[-1]} · {phrase}", page.body) <= rooms[len(lines) - 1]:
             lines[-1] = longer
         elif len(lines) < len(rooms):
+            if not lines and page.width(phrase, page.body) > rooms[0] < rooms[-1] / 2:  # a formula has the first
+                lines.append("")
             lines.append(page.fit(phrase, page.body, rooms[len(lines)]))
     return lines
 
 
-def draw_header(page: Page, title: str, subtitle: Sequence[str], clock: Timeline) -> Box:
-    """Returns the room that is left for panels."""
+def draw_header(page: Page, title: str, subtitle: Sequence[str], clock: Timeline, typeset: str = "") -> Box:
+    """`typeset` takes the place of the first phrase if it fits. Returns the room that is left for panels."""
     margin, largest = (16, 20) if page.compact else (28, 26)
     box = page.box.inset(margin, 0, margin, 12 if page.compact else 22)
     y = top = 23 if page.compact else 37
@@ -41,9 +43,15 @@ def draw_header(page: Page, title: str, subtitle: Sequence[str], clock: Timeline
     clock_y = y + LINE if lowered else top + 1
     page.text(digits_left, clock_y, clock.unit, word, "right")
     rooms = [box.width] * (1 if page.box.height < 450 else 2 if box.width > 600 else 3)
-    for line in _flowed(page, subtitle, [beside_clock, *rooms[1:]] if lowered else rooms) or ([""] if lowered else []):
+    rooms, left, formula = [beside_clock, *rooms[1:]] if lowered else rooms, box.left, page.body._replace(size=19)
+    if typeset and (width := page.width(typeset, formula, math=True)) <= rooms[0]:
+        y += 6 if page.compact else 3  # exponents and roots stand tall
+        page.text(left, y + LINE, typeset, formula._replace(colour=page.theme.ink), parse_math=True)
+        left, rooms[0], subtitle = left + width + 16, rooms[0] - width - 16, subtitle[1:]
+    for line in _flowed(page, subtitle, rooms) or ([""] if lowered or left > box.left else []):
         y += LINE
-        page.text(box.left, y, line, page.body)
+        page.text(left, y, line, page.body)
+        left = box.left
     bar = box._replace(top=y + (15 if page.compact else 21), bottom=y + (18 if page.compact else 24))
     page.fill(bar.corners, page.theme.grid)
 

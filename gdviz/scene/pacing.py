@@ -1,14 +1,14 @@
 """Which steps or trials get a picture: the making of a Timeline."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.grading.study import Study
 from gdviz.scene.timeline import Timeline
-from gdviz.solver.experiment import Experiment
+from gdviz.solver.experiment import Experiment, FunctionExperiment
 from gdviz.solver.runs import Run
 from gdviz.wording.numbers import brief
 from gdviz.wording.words import Words
@@ -16,6 +16,7 @@ from gdviz.wording.words import Words
 _BY_MOVEMENT = 0.7  # the rest of the frames are spread evenly
 _KNOTS = 60
 _STEPS_AFTER_DIVERGING = 10
+_GLIDING_SECONDS, _LONGEST_GLIDE = 6.0, 0.6  # of a whole short run, and of one step
 
 
 def _spread(along: Array, count: int) -> Array:
@@ -56,8 +57,12 @@ def _choose(times: Array, state: Callable[[int], Array], count: int, epoch: floa
 
 
 def _last_shown(experiment: Experiment[Run], run: Run) -> float:
-    """When a run's pictures stop: at the end of the clock, or soon after it has diverged."""
-    if run.diverged_at is None:
+    """When a run's pictures stop: at the end of the clock, or soon after it has diverged.
+
+    On a curve the runaway is the lesson, so it is shown for as long as it has numbers.
+    """
+    on_curve = isinstance(experiment, FunctionExperiment) and experiment.is_curve
+    if run.diverged_at is None or (on_curve and run.history.blew_up_at is None):
         return experiment.end
     step = min(run.diverged_at + max(_STEPS_AFTER_DIVERGING, run.diverged_at // 4), run.history.blew_up_at or math.inf)
     return min(experiment.end, float(experiment.time_of(run, step)))
@@ -82,6 +87,15 @@ def training_timeline(experiment: Experiment[Run], most: int, say: Words) -> Tim
     decimals = 0 if (times % 1 == 0).all() else 2 if end >= 0.5 else 4
     readings = [f"{time:.{decimals}f}/{brief(end) if experiment.epochs else end}" for time in times]
     return Timeline(say(experiment.unit), readings, times, end, [at[chosen] for at in heads])
+
+
+def with_glides(timeline: Timeline, runs: Sequence[Run], most: int, fps: float) -> Timeline:
+    """A run so short that each step has a picture gets more between them."""
+    moves = len(timeline) - 1
+    if not moves or any(np.diff(run.steps[at]).max() > 1 for run, at in zip(runs, timeline.heads)):
+        return timeline
+    glide = min(round(fps * min(_GLIDING_SECONDS / moves, _LONGEST_GLIDE)), (most - 1) // moves)
+    return timeline.gliding(glide) if glide > 1 else timeline
 
 
 def search_timeline(study: Study, most: int, say: Words) -> Timeline:

@@ -63,7 +63,7 @@ class _Artists:
             artist.draw(brush.renderer)
 
 
-def _draw(page: Page, panel: Panel, frames: Sequence[Any], box: Box) -> None:
+def _draw(page: Page, panel: Panel, frames: Sequence[Any], glide: int, box: Box) -> None:
     if title := getattr(panel, "title", None):
         box = page.caption(box, str(title))
     axes = page.axes(box.inset(left=box.width / 8, bottom=box.height / 5), _PanelAxes)
@@ -84,7 +84,7 @@ def _draw(page: Page, panel: Panel, frames: Sequence[Any], box: Box) -> None:
     axes.foreground = frozenset(moving | above)
 
     def paint(brush: Brush, k: int) -> None:
-        posed = set(pose(k))
+        posed = set(pose(k // glide))
         axes.foreground |= posed
         above.difference_update(posed)
         for is_posed, artists in groupby(sorted(posed | above, key=depth), posed.__contains__):
@@ -96,6 +96,6 @@ def _draw(page: Page, panel: Panel, frames: Sequence[Any], box: Box) -> None:
     page.animate(paint)
 
 
-def own_slot(page: Page, panel: Panel, frames: Sequence[Any]) -> Slot:
-    """A user's panel, drawn in the order of its artists' `zorder`."""
-    return Slot(partial(_draw, page, panel, frames), Span(200, 3), Span(110, 2))
+def own_slot(page: Page, panel: Panel, frames: Sequence[Any], glide: int) -> Slot:
+    """A user's panel, drawn in the order of its artists' `zorder`. It stays as it is while others glide."""
+    return Slot(partial(_draw, page, panel, frames, glide), Span(200, 3), Span(110, 2))

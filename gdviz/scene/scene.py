@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 Compute = Callable[[Any, Cache], object]  # from settings to a result; it must pickle
 _OWN_ROW, _OWN_ACROSS = 230, 3  # the height of a row of the user's own panels, and the most in one
+_ONLY_DRAWN = {"fps", "size", "title", "theme", "lang"}  # the settings that no result depends on
 
 
 def _strict(value: object) -> Any:
@@ -90,6 +91,8 @@ class Scene:
         **settings: "Unpack[LookKeywords]",
     ) -> None:
         look = Look().changed(settings)
+        if not isinstance(values, Iterable) or not isinstance(readings, Iterable | None):
+            raise InputError("A Scene's values and readings are lists, with an item for each picture.")
         own = Values(list(values), subtitle, clock, None if readings is None else list(readings))
         if not own.values or not look.panels:
             raise InputError("A Scene of your own needs at least one value and one panel: Scene(values, panels=[…]).")
@@ -103,6 +106,11 @@ class Scene:
     def subtitle(self) -> Sequence[str]:
         """Phrases, most important first."""
         return self.result.subtitle.split(" · ")
+
+    @property
+    def typeset(self) -> str:
+        """The first phrase as mathtext, if it is a formula."""
+        return ""
 
     @property
     def alt(self) -> str:
@@ -199,7 +207,7 @@ class Scene:
         """A built-in panel by its name, or a user's own."""
         if isinstance(panel, str):
             return module_for("panels", panel).slot(page, self.result, self.timeline, self.settings)
-        return own_slot(page, panel, self.frames)
+        return own_slot(page, panel, self.frames, self.timeline.glide)
 
     @property
     def names_panels(self) -> bool:
@@ -293,7 +301,13 @@ class Scene:
         from gdviz.export.saving import write
 
         redrawn = changes.keys() - ({setting.name for setting in fields(Playback)} - {"fps"})
-        saved = write(self.rebuild(**changes) if redrawn else self, paths, self.settings.changed(changes), dpi)
+        settings, scene = self.settings.changed(changes), self
+        if redrawn - _ONLY_DRAWN:
+            scene = self.rebuild(**changes)
+        elif redrawn:
+            scene = self.of(partial(_unchanged, self.result), settings, said=self.notes)
+            scene._quiet = self._quiet
+        saved = write(scene, paths, settings, dpi)
         self.files.extend(saved)
         return saved
 

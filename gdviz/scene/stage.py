@@ -47,7 +47,7 @@ class Stage:
         self._holds = scene.timeline.holds(self._fps)
         with styled(scene.theme):
             self.page = page = Page(pixels, scale, scene.theme, scene.say)
-            page.content = draw_header(page, scene.title, scene.subtitle, scene.timeline)
+            page.content = draw_header(page, scene.title, scene.subtitle, scene.timeline, scene.typeset)
             self.panels = scene.layout(page).placed(page.content)
             page.shown = {slot.shows for slot, _ in self.panels}
             for slot, box in self.panels:

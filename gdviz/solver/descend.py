@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdviz.arrays import Array
+from gdviz.data.numbers import note_if_each_is_a_class
 from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options import limits
 from gdviz.options.settings import Training
@@ -16,12 +17,12 @@ from gdviz.solver.objective import DataObjective
 from gdviz.solver.optimizers.spec import OptimizerSpec
 from gdviz.solver.rates import with_sound_rate
 from gdviz.solver.starts import starting_params
-from gdviz.solver.terms import Terms
 
 _JUDGED_ROWS = 20_000
 
 
-def _arrays(X: ArrayLike, y: ArrayLike, classes: Iterable[object] | None) -> tuple[Array, Array, int]:
+def _arrays(X: ArrayLike, y: ArrayLike, classes: Iterable[object] | None, loss: str | None) -> tuple[Array, Array, int]:
+    """The features, the labels as training takes them, and the number of classes, which is 0 for numbers."""
     try:
         features = np.asarray(X, dtype=float)
         found, codes = np.unique(np.ravel(y), return_inverse=True)
@@ -32,6 +33,11 @@ def _arrays(X: ArrayLike, y: ArrayLike, classes: Iterable[object] | None) -> tup
         raise InputError(f"X must have a row for each of the {len(codes):,} labels, not shape {features.shape}.")
     if not np.isfinite(features).all() or (found != found).any():
         raise InputError("X or y has missing or infinite values. Drop those rows first.")
+    many_numbers = found.dtype.kind in "iuf" and len(found) > limits.CLASSES and classes is None
+    if loss_named(loss, many_numbers).for_numbers:
+        if found.dtype.kind not in "biuf" or not np.isfinite(found).all():
+            raise InputError("To be fitted as numbers, y must hold only finite numbers.")
+        return features, found.astype(float)[codes], 0
     if classes is not None:
         order = list(classes)
         for label in found:
@@ -65,7 +71,7 @@ def descend(
     Parameters
     ----------
     X, y
-        Rows of features, and a label for each.
+        Rows of features, and a label for each. Labels with over 20 distinct numbers are fitted as numbers.
     optimizer
         `name:key=value,…`, or an object with `init` and `update`.
     steps, epochs
@@ -88,13 +94,15 @@ def descend(
     """
     given = {"steps": steps, "epochs": epochs, "seed": seed, "degree": degree, "loss": loss, "l2": l2, "start": start}
     settings = Training().changed(given)
-    spec = OptimizerSpec.of(optimizer, settings.l2)
-    features, codes, count = _arrays(X, y, classes)
-    rows = len(codes)
-    model = Linear(Terms(features, settings.degree or 1, standardize), outputs=1 if count == 2 else count)
-    objective = DataObjective(model, loss_named(settings.loss or "cross-entropy"), features, codes, settings.l2)
+    spec = OptimizerSpec.of(optimizer)
+    features, labels, count = _arrays(X, y, classes, settings.loss)
+    if not loss:
+        note_if_each_is_a_class(len(labels), count)
+    rows, spec = len(labels), spec.suited(not count, settings.l2)
+    model = Linear.suited(features, labels, count, settings.degree or 1, standardize)
+    objective = DataObjective(model, loss_named(settings.loss, not count), features, labels, settings.l2)
     sample = np.random.RandomState(0).randint(rows, size=_JUDGED_ROWS) if rows > _JUDGED_ROWS else slice(None)
-    on_sample = DataObjective(model, objective.loss, features[sample], codes[sample], settings.l2)
+    on_sample = DataObjective(model, objective.loss, features[sample], labels[sample], settings.l2)
     first = starting_params(objective, settings.start or "zero", settings.seed)
     descent = Descent(objective, spec, tuple(first), budget(settings, spec, rows), shuffle, settings.seed)
     descent = with_sound_rate(descent, on_sample)

@@ -36,7 +36,7 @@ class Frame:
 
     @property
     def b(self) -> Any:
-        """A number for two classes, and an array for more."""
+        """An array for more than two classes, and otherwise a number."""
         return self._objective.model.weights(self.params)[1]
 
     @cached_property
@@ -54,6 +54,10 @@ class Frame:
     @property
     def accuracy(self) -> float:
         return self.metrics.get("accuracy", math.nan)
+
+    @property
+    def r2(self) -> float:
+        return self.metrics.get("r2", math.nan)
 
 
 def _batches(rows: int, size: int, shuffle: bool, seed: int) -> Iterator[Array]:

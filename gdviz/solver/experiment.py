@@ -2,13 +2,14 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from gdviz.arrays import Array, Sheet
+from gdviz.arrays import Array, Range, Sheet
 from gdviz.errors import InputError
 from gdviz.solver.functions import Function
 from gdviz.solver.history import settled_from
@@ -30,6 +31,7 @@ R = TypeVar("R", bound=Run, covariant=True)
 class Experiment(ABC, Generic[R]):
     runs: list[R]
     epochs: float | None = None  # the budget, if the clock is in epochs and not in steps
+    _surfaces: dict[tuple[Range, ...], LossSurface] = field(default_factory=dict, repr=False)
 
     @property
     @abstractmethod
@@ -38,7 +40,18 @@ class Experiment(ABC, Generic[R]):
 
     @property
     @abstractmethod
-    def surface(self) -> LossSurface: ...
+    def usual_limits(self) -> Sequence[Range]:
+        """The least view of the surface: it holds the start, the paths and the minimum."""
+
+    @property
+    def has_same_units(self) -> bool:
+        """Whether the axes of the surface have the same units, and so deserve equal scales."""
+        return True
+
+    def surface(self, limits: tuple[Range, ...]) -> LossSurface:
+        if limits not in self._surfaces:
+            self._surfaces[limits] = LossSurface.of(self.objective, self.parameter_plane, limits, self.runs)
+        return self._surfaces[limits]
 
     @abstractmethod
     def start_at(self, point: Array) -> Array:
@@ -116,21 +129,29 @@ class FunctionExperiment(Experiment[FunctionRun]):
     def start(self) -> Array:
         return self.runs[0].params[0]
 
+    @property
+    def is_curve(self) -> bool:
+        return len(self.function.variables) == 1
+
     @cached_property
-    def surface(self) -> LossSurface:
-        function, start, limits = self.function, self.start, self.function.window
-        minima = np.reshape(function.minima, (-1, 2))
-        if not (limits and all(low < at < high for at, (low, high) in zip(start, limits))):
-            (center, radius), visited = region(function, start), sound_points(self.runs)
-            near = visited[np.hypot(*(visited - center).T) <= 2 * radius]
-            limits = self.parameter_plane.limits_around(np.concatenate([near, [start, center], minima]))
-        return LossSurface.of(function, self.parameter_plane, limits, self.runs, minima)
+    def usual_limits(self) -> Sequence[Range]:
+        function, start = self.function, self.start
+        if function.window and all(low < at < high for at, (low, high) in zip(start, function.window)):
+            return function.window
+        (center, radius), visited = region(function, start), sound_points(self.runs)
+        near = visited[np.linalg.norm(visited - center, axis=1) <= (4 if function.minima else 2) * radius]
+        # A curve is shown on both sides of its minimum, where a step that is too long would land.
+        reach = self.is_curve * radius * (1.25 if function.minima else 0.6)
+        sides = [center - reach, center + reach]
+        minima = np.reshape(function.minima, (-1, len(start)))
+        return self.parameter_plane.limits_around(np.concatenate([near, [start, *sides], minima]))
 
     def start_at(self, point: Array) -> Array:
         return point
 
     def about(self) -> dict[str, object]:
-        return {"function": self.function.name, "start": self.start}
+        function = self.function
+        return {"function": function.name or function.formula, "variables": function.variables, "start": self.start}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -149,14 +170,19 @@ class DataExperiment(Experiment[DataRun]):
     @property
     def objective(self) -> DataObjective:
         if self.problem is None:
-            raise InputError("A model known only by predict_proba has no loss surface. Take it out of --panels.")
+            raise InputError("A model known only by its predictions has no loss surface. Take it out of --panels.")
         return self.problem.on_sample
 
+    @property
+    def has_same_units(self) -> bool:
+        return self.objective.model.terms.standardize or self.parameter_plane.share is not None
+
     @cached_property
-    def surface(self) -> LossSurface:
-        minimum, plane = self.objective.minimum, self.parameter_plane
-        limits = plane.limits_around(sound_points(self.runs), minimum.params if minimum else None)
-        return LossSurface.of(self.objective, plane, limits, self.runs, np.array([minimum.params] if minimum else []))
+    def usual_limits(self) -> Sequence[Range]:
+        minimum = self.objective.minimum
+        return self.parameter_plane.limits_around(
+            sound_points(self.runs), minimum.params if minimum else None, self.has_same_units
+        )
 
     def start_at(self, point: Array) -> Array:
         return np.concatenate(

@@ -1,9 +1,8 @@
-"""Functions of two variables to descend: the built-in test functions, and the user's own."""
+"""Functions of one or two variables to descend, and the making of one from a user's Python function."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from gdviz.arrays import Array, Range
 from gdviz.errors import InputError, quoted
 from gdviz.solver.objective import Minimum
 
-Point = tuple[float, float]
+Point = tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,60 +18,55 @@ class Function:
     """An objective with no rows: every batch is the whole function."""
 
     name: str
-    value: Callable[[Any, Any], Any]  # takes arrays
-    derivatives: Callable[[Any, Any], tuple[Any, Any]] | None = None
-    formula: str = ""
+    variables: tuple[str, ...]
+    value: Callable[..., Array]  # takes an array for each variable
+    derivatives: Callable[..., Sequence[float]] | None = None
+    formula: str = ""  # as plain text
+    typeset: str = ""  # as mathtext, where plain text would not do
     start: Point = (1.0, 1.0)
-    window: Sequence[Range] | None = None
+    window: Sequence[Range] | None = None  # only a built-in function has one, and only its minimum is the lowest of all
     minima: tuple[Point, ...] = ()
     rates: Mapping[str, float] = field(default_factory=dict)
     saddles: tuple[Point, ...] = ()
     coarse: bool = False  # whether it is computed in single precision, or otherwise hides very small changes
     rows: int = 1
-    is_weight: Array = field(default_factory=lambda: np.ones(2, dtype=bool))
 
-    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
-        """A built-in function is pickled by its name, since lambdas cannot be."""
-        names = [name for name, function in FUNCTIONS.items() if function is self]
-        return (built_in_function, (names[0],)) if names else super().__reduce_ex__(protocol)
+    @property
+    def is_weight(self) -> Array:
+        return np.ones(len(self.variables), dtype=bool)
 
-    def gradient(self, params: Array, batch: Array) -> Array:
+    @np.errstate(all="ignore")
+    def gradient(self, params: Array, batch: Array | None = None) -> Array:
         if self.derivatives:
-            return np.array(self.derivatives(*params))
+            return np.array(self.derivatives(*params), dtype=float)
         # Central differences of the fourth order, which stay accurate at the wide step that a coarse function needs.
         step = 4e-3 * np.maximum(np.abs(params), 1) if self.coarse else 1e-5 * np.maximum(np.abs(params), 1e-2)
         points = params + np.concatenate([multiple * np.diag(step) for multiple in (1, -1, 2, -2)])
         ahead, behind, far_ahead, far_behind = self.losses(points).reshape(4, -1)
         return (8 * (ahead - behind) - (far_ahead - far_behind)) / (12 * step)
 
+    @np.errstate(all="ignore")
     def losses(self, params: Array) -> Array:
-        with np.errstate(all="ignore"):
-            return np.asarray(self.value(*params.T), dtype=float)
+        return self.value(*params.T) + np.zeros(len(params))
 
     @property
     def minimum(self) -> Minimum | None:
-        """The lowest point of all, which is known only for a built-in function."""
         if self.window is None:
             return None
         bottom = np.array(self.minima[:1])
         return Minimum(bottom[0], round(float(self.losses(bottom)[0]), 9))
 
 
+@dataclass(frozen=True)
 class _OwnFunction:
-    """A user's f(x, y), or f(point), over arrays. It is called with plain numbers, so it may use `math` and `if`."""
+    """A user's function, over arrays. It is called with plain numbers, so it may use `math` and `if`."""
 
-    def __init__(self, own: Callable[..., float]) -> None:
-        self._own, self._takes_point = own, False
-        try:
-            inspect.signature(own).bind(0.0, 0.0)
-        except TypeError:
-            self._takes_point = True
-        except ValueError:  # built-ins such as math.hypot have no signature
-            pass
+    own: Callable[..., float]
+    takes_point: bool = False
 
     def _at(self, *point: float) -> float:
         try:
-            value = self._own(np.array(point)) if self._takes_point else self._own(*point)
+            value = self.own(np.array(point)) if self.takes_point else self.own(*point)
         except (ArithmeticError, ValueError):  # outside its domain, or overflowing
             return np.nan
         return np.nan if isinstance(value, complex) else float(value)
@@ -81,72 +75,35 @@ class _OwnFunction:
         return np.vectorize(self._at, otypes=[float])(*coordinates)
 
 
-def function_of(own: Callable[..., float]) -> Function:
-    name = getattr(own, "__name__", "")
-    function = Function("" if name == "<lambda>" else name, _OwnFunction(own))
+def _argument_names(own: Callable[..., float], with_optional: bool) -> list[str]:
+    """Of the first two. Built-ins such as math.hypot and NumPy's functions tell no useful names."""
+    if isinstance(own, np.ufunc):
+        return ["x", "y"][: own.nin]
     try:
-        function.losses(np.array([function.start]))
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The function must take x and y and return one number ({quoted(error)}).") from None
-    return function
+        arguments = inspect.signature(own).parameters.values()
+    except ValueError:
+        return ["x", "y"]
+    positional = [one for one in arguments if one.kind in (one.POSITIONAL_ONLY, one.POSITIONAL_OR_KEYWORD)]
+    required = [one for one in positional if one.default is one.empty]
+    return [one.name for one in (positional if with_optional else required or positional)[:2]] or ["x", "y"]
 
 
-def built_in_function(name: str) -> Function:
-    return FUNCTIONS[name.lower()]
-
-
-def _beale_terms(x: Any, y: Any) -> list[tuple[int, Any]]:
-    return [(n, c - x + x * y**n) for n, c in enumerate((1.5, 2.25, 2.625), 1)]
-
-
-def _rates(*rates: float) -> dict[str, float]:
-    return dict(zip(("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw"), rates, strict=True))
-
-
-# Each rate covers good space in 60 steps and stays stable over thousands.
-FUNCTIONS = {
-    "rosenbrock": Function(
-        "Rosenbrock’s function",
-        lambda x, y: (1 - x) ** 2 + 100 * (y - x**2) ** 2,
-        lambda x, y: (-2 * (1 - x) - 400 * x * (y - x**2), 200 * (y - x**2)),
-        "(1 − x)² + 100(y − x²)²",
-        (-0.9, -0.5),
-        ((-1.3, 1.5), (-0.7, 1.7)),
-        ((1.0, 1.0),),
-        _rates(0.0018, 0.0002, 0.0003, 1.0, 0.05, 0.3, 0.3),
-    ),
-    "beale": Function(
-        "Beale’s function",
-        lambda x, y: sum(term**2 for _, term in _beale_terms(x, y)),
-        lambda x, y: (
-            sum(2 * term * (y**n - 1) for n, term in _beale_terms(x, y)),
-            sum(2 * term * n * x * y ** (n - 1) for n, term in _beale_terms(x, y)),
-        ),
-        "",
-        (1.0, 1.4),
-        ((-0.4, 4.0), (-1.7, 1.8)),
-        ((3.0, 0.5),),
-        _rates(0.015, 0.003, 0.004, 0.5, 0.03, 0.2, 0.2),
-    ),
-    "himmelblau": Function(
-        "Himmelblau’s function",
-        lambda x, y: (x**2 + y - 11) ** 2 + (x + y**2 - 7) ** 2,
-        lambda x, y: (4 * x * (x**2 + y - 11) + 2 * (x + y**2 - 7), 2 * (x**2 + y - 11) + 4 * y * (x + y**2 - 7)),
-        "(x² + y − 11)² + (x + y² − 7)²",
-        (-0.2, -0.9),
-        ((-5.0, 5.0), (-5.0, 5.0)),
-        ((3.0, 2.0), (-2.805118087, 3.131312518), (-3.779310253, -3.283185991), (3.584428340, -1.848126527)),
-        _rates(0.005, 0.002, 0.002, 0.4, 0.03, 0.15, 0.15),
-    ),
-    "saddle": Function(
-        "a saddle",
-        lambda x, y: x**2 - y**2 + y**4 / 8,
-        lambda x, y: (2 * x, y**3 / 2 - 2 * y),
-        "x² − y² + y⁴/8",
-        (-1.8, 0.01),
-        ((-2.1, 2.1), (-2.9, 2.9)),
-        ((0.0, 2.0), (0.0, -2.0)),
-        _rates(0.06, 0.02, 0.02, 0.3, 0.02, 0.1, 0.1),
-        ((0.0, 0.0),),
-    ),
-}
+def function_of(own: Callable[..., float], start: object) -> Function:
+    """A user's f(x), f(x, y) or f(point). Where it could be either, a `start` of numbers says which."""
+    name, names = (
+        getattr(own, "__name__", "").replace("<lambda>", ""),
+        _argument_names(own, isinstance(start, tuple) and len(start) == 2),
+    )
+    readings = [(tuple(names), False), (tuple(names[:1]), False), (("x", "y"), True)]
+    readings.sort(key=lambda reading: isinstance(start, tuple) and len(reading[0]) != len(start))
+    faults = []
+    for variables, takes_point in readings:
+        usual = (1.0, 1.0) if len(variables) == 2 else (-2.0,)
+        function = Function(name, variables, _OwnFunction(own, takes_point), start=usual)
+        try:
+            function.losses(np.array([usual]))
+        except (TypeError, IndexError, AttributeError) as fault:  # it does not take these arguments
+            faults.append(fault)
+        else:
+            return function
+    raise InputError(f"The function must take x, or x and y, and return one number ({quoted(faults[0])}).")

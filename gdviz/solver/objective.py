@@ -40,10 +40,14 @@ class Objective(Protocol):
 
 
 class DataObjective:
-    """A model's mean loss on some rows, plus `l2` / 2 times its squared weights."""
+    """A model's mean loss on some rows, plus `l2` / 2 times its squared weights.
+
+    Gradients are those of the model as it is trained, and losses and metrics are in the data's own units.
+    """
 
     def __init__(self, model: Linear, loss: Loss, X: Array, y: Array, l2: float = 0.0) -> None:
-        self.model, self.loss, self.y, self.l2 = model, loss, y, l2
+        self.model, self.loss, self.l2 = model, loss, l2
+        self.y = (y - model.label_center) / model.label_unit if loss.for_numbers else y
         self.X, self.rows, self.is_weight = model.terms(X), len(y), model.is_weight
 
     def gradient(self, params: Array, batch: Array) -> Array:
@@ -67,17 +71,21 @@ class DataObjective:
                 scores, y = self.scores(params[some], part), self.y[part]
                 found = {"loss": self.loss(scores, y)} if loss_only else self.loss.metrics(scores, y)
                 for name, values in found.items():
+                    if values.shape != (len(scores), len(y)):
+                        raise TypeError(f"A loss must give {name} for each model and row, not in shape {values.shape}.")
                     means.setdefault(name, np.zeros(len(params)))[some] += values.mean(axis=-1) * (len(y) / self.rows)
         if self.l2:
             means["loss"] += self.l2 / 2 * (params[:, self.is_weight] ** 2).sum(axis=1)
-        return means
+        return self.loss.as_reported(means, self.y, self.model.label_unit)
 
     def losses(self, params: Array) -> Array:
         return self.metrics(params, loss_only=True)["loss"]
 
     @cached_property
     def minimum(self) -> Minimum | None:
-        """Found by L-BFGS. There is none where separable classes let the loss fall to 0."""
+        """Found by a formula or by L-BFGS. There is none where separable classes let the loss fall to 0."""
+        if (exact := self.loss.exact_minimum(self.X, self.y, self.l2)) is not None:
+            return Minimum(exact, float(self.losses(exact[None])[0]))
         from scipy.optimize import minimize
 
         basis, outputs, everyone = self._uncorrelated_basis(), self.model.shape[0], np.arange(self.rows)

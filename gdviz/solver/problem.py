@@ -6,10 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from gdviz.arrays import Array
-from gdviz.data.dataset import Dataset, Rows
-from gdviz.options.settings import Training
+from gdviz.data.dataset import Dataset, Rows, dataset_of
+from gdviz.data.numbers import has_continuous_label, note_if_each_is_a_class
+from gdviz.data.table import Table
+from gdviz.options.settings import Modelled, Training
 from gdviz.reuse import Cache
-from gdviz.solver.losses import loss_named, per_class
+from gdviz.solver.losses import Loss, loss_named, per_class
 from gdviz.solver.models.linear import Linear
 from gdviz.solver.objective import DataObjective
 from gdviz.solver.projection import DataPlane, Field
@@ -42,19 +44,35 @@ class Problem:
     @np.errstate(all="ignore")
     def field(self, params: Array) -> Field:
         X, shape = self._grid
-        return Field(per_class(self.objective.model.forward(params, X)).reshape(-1, *shape), self.terms.degree == 1)
+        return Field(self.as_shown(self.objective.model.forward(params, X)).reshape(-1, *shape), self.terms.degree == 1)
+
+    @np.errstate(all="ignore")
+    def as_shown(self, scores: Array) -> Array:
+        """Scores with a row for each class, or predictions in the data's own units."""
+        model = self.objective.model
+        return per_class(scores) if self.plane.classes else model.label_center + model.label_unit * scores
 
 
 def _objectives(
-    train: Rows, classes: int, loss: str, degree: int, standardize: bool, l2: float
+    train: Rows, classes: int, loss: Loss, degree: int, standardize: bool, l2: float
 ) -> tuple[DataObjective, DataObjective]:
-    model = Linear(Terms(train.X, degree, standardize), outputs=1 if classes == 2 else classes)
-    objective, sample = DataObjective(model, loss_named(loss), train.X, train.y, l2), train.sample
-    return objective, objective if sample is train else DataObjective(model, objective.loss, sample.X, sample.y, l2)
+    model, sample = Linear.suited(train.X, train.y, classes, degree, standardize), train.sample
+    objective = DataObjective(model, loss, train.X, train.y, l2)
+    return objective, objective if sample is train else DataObjective(model, loss, sample.X, sample.y, l2)
+
+
+def dataset_for(table: Table, settings: Modelled, cache: Cache) -> Dataset:
+    """With a label of classes or of numbers, as the loss says or else as the table suggests."""
+    if settings.loss:
+        return dataset_of(table, settings, cache, loss_named(settings.loss).for_numbers)
+    dataset = dataset_of(table, settings, cache, not settings.classes and has_continuous_label(table, settings.label))
+    note_if_each_is_a_class(len(dataset.train), len(dataset.classes))
+    return dataset
 
 
 def problem_of(dataset: Dataset, settings: Training, cache: Cache) -> Problem:
-    built_in = dataset.table.built_in
-    degree, loss = settings.degree or (built_in.degree if built_in else 1), settings.loss or "cross-entropy"
+    built_in, loss = dataset.table.built_in, loss_named(settings.loss, dataset.is_continuous)
+    degree = settings.degree or (built_in.degree if built_in else 1)
     model = (len(dataset.classes), loss, degree, settings.standardize, settings.l2)
-    return cache.call(Problem, cache.call(DataPlane, dataset), *cache.call(_objectives, dataset.train, *model))
+    plane = cache.call(DataPlane, dataset, settings.limits_for("data"))
+    return cache.call(Problem, plane, *cache.call(_objectives, dataset.train, *model))

@@ -15,17 +15,22 @@ _COLUMNS = {
     "loss": ("loss", ".4g"),
     "error": ("mean |y-p|", ".4g"),
     "accuracy": ("accuracy", ".1%"),
+    "r2": ("R2", ".4g"),
     "test_loss": ("test loss", ".4g"),
     "test_accuracy": ("test accuracy", ".1%"),
+    "test_r2": ("test R2", ".4g"),
 }
 
 
 def runs_report(summary: dict[str, Any]) -> str:
     runs, lines = summary["runs"], []
     if "label" in summary:
-        classes, features = ", ".join(map(str, summary["classes"])), ", ".join(summary["features"])
-        lines.append(f"{summary['rows']:,} rows; {summary['label']} ({classes}) from {features}")
+        classes = f" ({', '.join(map(str, summary['classes']))})" if "classes" in summary else ""
+        lines.append(f"{summary['rows']:,} rows; {summary['label']}{classes} from {', '.join(summary['features'])}")
     columns = {key: column for key, column in _COLUMNS.items() if key in runs[0]}
+    columns |= {key: (name, ".6g") for key, name in zip("xy", summary.get("variables", ()))}
+    if "r2" in columns:
+        columns |= {"error": ("mean |y-fit|", ".6g"), "loss": ("loss", ".7g")}
     rows = [["optimizer", *(heading for heading, _ in columns.values())]]
     rows += [[run["name"], *(shown(run[key], form) for key, (_, form) in columns.items())] for run in runs]
     if len(runs) > 1:
@@ -39,11 +44,11 @@ def runs_report(summary: dict[str, Any]) -> str:
         row.append(f"diverged at step {run['diverged_at']:,}" if run["diverged"] else "")
     lines.append(table(rows))
     if summary.get("minimum") is not None:
-        lines.append(f"The lowest possible loss is {summary['minimum']:.4g}.")
+        lines.append(f"The lowest possible loss is {summary['minimum']:{columns['loss'][1]}}.")
     if len(runs) == 1 and runs[0].get("w") is not None and np.size(runs[0]["w"]) <= 60:
         w, b = np.atleast_2d(runs[0]["w"]), np.atleast_1d(runs[0]["b"])
         weights = [["w", *summary.get("terms", summary["features"]), "b"]]
-        for name, row, bias in zip(summary["classes"][-len(w) :], w, b):
+        for name, row, bias in zip(summary.get("classes", [summary["label"]])[-len(w) :], w, b):
             weights.append([str(name), *(shown(float(value), ".6g") for value in (*row, bias))])
         lines.append(table(weights))
     return "\n\n".join(lines)

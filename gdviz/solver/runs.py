@@ -2,17 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Array, Sheet
+from gdviz.arrays import Array, Sheet, between
 from gdviz.solver.descent import Frame
 from gdviz.solver.functions import Function
 from gdviz.solver.history import History
-from gdviz.solver.losses import Loss, Metrics, per_class, predicted
+from gdviz.solver.losses import Loss, Metrics, predicted
 from gdviz.solver.problem import Problem
 from gdviz.solver.projection import DataPlane, Field
 
@@ -60,6 +61,17 @@ class Run(ABC):
         """The last step, judged on every row."""
         return {name: values[0] for name, values in self.metrics(LAST).items()}
 
+    @np.errstate(all="ignore")
+    def next_moves(self, indices: Array) -> Array:
+        """The change that the next step makes to the parameters. Steps that were not kept are run again."""
+        known, descent = dict(zip(self.steps.tolist(), self.params)), self.history.descent
+        following = (self.steps[indices] + 1).tolist()
+        if descent and (missing := set(following) - known.keys()):
+            # One more step can follow the last, unless a schedule has ended there.
+            longer = replace(descent, steps=descent.steps + (descent.spec.schedule == "constant"))
+            known |= {step: params for step, params, _ in islice(longer, max(missing) + 1) if step in missing}
+        return np.array([known.get(step, self.params[0] * np.nan) for step in following]) - self.params[indices]
+
     def summary(self) -> dict[str, object]:
         blew_up_at = self.history.blew_up_at
         outcome = self.outcome if blew_up_at is None else dict.fromkeys(self.outcome)
@@ -82,6 +94,14 @@ class Position(NamedTuple):
     loss: float
 
 
+class PositionOnCurve(NamedTuple):
+    """A frame of a run on a function of one variable."""
+
+    step: int
+    x: float
+    loss: float
+
+
 class FunctionRun(Run):
     def __init__(self, history: History, function: Function) -> None:
         super().__init__(history)
@@ -91,8 +111,9 @@ class FunctionRun(Run):
         first = self.params[0]
         return np.tanh((self.params[index] - first) / (10 + np.abs(first)))  # a runaway cannot take every frame
 
-    def frame(self, index: int) -> Position:
-        return Position._make([int(self.steps[index]), *self.params[index].tolist(), float(self.losses[index])])
+    def frame(self, index: int) -> Position | PositionOnCurve:
+        kind = Position if self.params.shape[1] == 2 else PositionOnCurve
+        return kind._make([int(self.steps[index]), *self.params[index].tolist(), float(self.losses[index])])
 
     def metrics(self, indices: Array) -> Metrics:
         return dict(zip("xy", self.params[indices].T)) | {"loss": self.losses[indices]}
@@ -111,8 +132,15 @@ class DataRun(Run):
     def field(self, index: int) -> Field: ...
 
     @abstractmethod
-    def wrong(self, index: int) -> Array:
-        """Which of the drawn training rows the model gets wrong."""
+    def predictions(self, index: int) -> Array:
+        """The class or the number that the model gives each drawn row: training rows, and then held-out ones."""
+
+    def field_at(self, position: float) -> Field:
+        """The field at a step, or on the way to the next."""
+        if not position % 1:
+            return self.field(int(position))
+        fields = {index: self.field(index) for index in (int(position), int(position) + 1)}
+        return fields[int(position)]._replace(scores=between(lambda index: fields[index].scores, position))
 
     def weights(self, index: int) -> Array | None:
         """A row of w and b for each output, if the model is linear."""
@@ -133,11 +161,10 @@ class LinearRun(DataRun):
         self.problem, self.plane, self.loss = problem, problem.plane, problem.objective.loss
         self.held_out_losses = problem.on_test.losses(self.params) if problem.on_test else None
 
-    @np.errstate(all="ignore")
     def state(self, index: int) -> Array:
-        scores = per_class(self.problem.on_sample.scores(self.params[index], self.plane.probes))
-        odds = np.exp(scores - scores.max(axis=0))
-        return (odds / odds.sum(axis=0)).ravel()
+        return self.plane.watched(
+            self.problem.as_shown(self.problem.on_sample.scores(self.params[index], self.plane.probes))
+        )
 
     def frame(self, index: int) -> Frame:
         step, history = int(self.steps[index]), self.history
@@ -146,8 +173,10 @@ class LinearRun(DataRun):
     def field(self, index: int) -> Field:
         return self.problem.field(self.params[index])
 
-    def wrong(self, index: int) -> Array:
-        return predicted(self.problem.on_sample.scores(self.params[index])) != self.problem.on_sample.y
+    def predictions(self, index: int) -> Array:
+        objectives = [one for one in (self.problem.on_sample, self.problem.on_test) if one]
+        scores = self.problem.as_shown(np.concatenate([one.scores(self.params[index]) for one in objectives], axis=1))
+        return predicted(scores) if self.plane.classes else scores[0]
 
     def weights(self, index: int) -> Array:
         return self.problem.objective.model.raw(self.params[index])

@@ -4,28 +4,42 @@ import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.solver.objective import DataObjective
+from gdviz.solver.terms import center_and_spread
 
 Start = str | tuple[float, ...]
 _ASIDE_LENGTH = 2.0  # sure enough of its wrong answer that every confidence band shows
+_ASIDE_SLOPE, _ASIDE_DROP = 0.6, 1.0  # in standard deviations
 
 
 def starting_params(objective: DataObjective, start: Start, seed: int) -> Array:
     if isinstance(start, tuple):
         return objective.model.from_weights(start)
     if start == "aside":
-        return _aside(objective)
+        return _aside_line(objective) if objective.loss.for_numbers else _aside(objective)
     size = objective.is_weight.size
     return np.zeros(size) if start == "zero" else np.random.RandomState(seed).standard_normal(size)
+
+
+def _aside_line(objective: DataObjective) -> Array:
+    """A line that slopes against the rows and lies below them."""
+    width, y = objective.model.terms.width, objective.y
+    center, spread = center_and_spread(objective.X[:, :width])
+    pull = ((objective.X[:, :width] - center) / spread).T @ (y - y.mean())
+    direction = -pull / np.linalg.norm(pull) if pull.any() else np.eye(width)[0]
+    params = np.zeros(objective.is_weight.size)
+    params[:width] = _ASIDE_SLOPE * y.std() * direction / spread
+    params[-1] = y.mean() - _ASIDE_DROP * y.std() - params[:width] @ center
+    return params
 
 
 def _aside(objective: DataObjective) -> Array:
     """At right angles to the least-squares answer; with one feature, against it."""
     model = objective.model
-    width = sum(len(monomial) == 1 for monomial in model.terms.monomials)
+    width = model.terms.width
     center = objective.X[:, :width].mean(axis=0)
     centred = objective.X[:, :width] - center
     scatter = centred.T @ centred
-    pulls = centred.T @ np.eye(max(2, model.shape[0]))[objective.y, -model.shape[0] :]
+    pulls = centred.T @ np.eye(max(2, model.shape[0]))[objective.y.astype(int), -model.shape[0] :]
     params = np.zeros(model.shape)
     for row, answer, pull in zip(params, np.linalg.lstsq(scatter, pulls, rcond=None)[0].T, pulls.T):
         if width == 1:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdviz.arrays import Array, Range
+from gdviz.solver.functions import Function
+from gdviz.solver.landmarks import landmarks_in
 from gdviz.solver.objective import Objective
 from gdviz.solver.projection import principal_plane
 from gdviz.solver.runs import Run
@@ -28,12 +30,12 @@ def sound_points(runs: Sequence[Run]) -> Array:
 class ParameterPlane:
     origin: Array
     axes: Array  # two directions among the parameters
-    share: float | None = None  # of the paths' movement; None where there are only two parameters
+    share: float | None = None  # of the paths' movement; None where there are no more than two parameters
 
     @classmethod
     def through(cls, points: Array) -> "ParameterPlane":
-        if points.shape[1] == 2:
-            return cls(np.zeros(2), np.eye(2))
+        if (count := points.shape[1]) <= 2:
+            return cls(np.zeros(count), np.eye(count))
         center = points.mean(axis=0)
         return cls(center, *principal_plane(points - center))
 
@@ -45,40 +47,54 @@ class ParameterPlane:
     def lift(self, points: Array) -> Array:
         return self.origin + points @ self.axes
 
-    def limits_around(self, points: Array, minimum: Array | None = None) -> list[Range]:
-        """A view of some parameters, and of the minimum too unless it is far off."""
+    def limits_around(self, points: Array, minimum: Array | None = None, same_units: bool = True) -> list[Range]:
+        """A view of some parameters, and of the minimum too unless it is far from a plane that it may not lie on."""
         seen = self.project(points)
         reach = np.ptp(seen, axis=0).max() or 1.0
-        if minimum is not None and np.abs(self.project(minimum) - seen).max(axis=1).min() < reach:
+        if minimum is not None and (
+            self.share is None or np.abs(self.project(minimum) - seen).max(axis=1).min() < 4 * reach
+        ):
             seen = np.concatenate([seen, self.project(minimum)[None]])
-        halves = np.maximum(0.66 * np.ptp(seen, axis=0), 0.3 * reach)
+        spans = np.ptp(seen, axis=0)
+        halves = np.maximum(0.66 * spans, 0.3 * spans.max() if same_units else 0)
+        halves = np.where(halves > 0, halves, 0.3 * np.abs(seen[0]).clip(1))
         return [(middle - half, middle + half) for middle, half in zip((seen.min(0) + seen.max(0)) / 2, halves)]
 
 
 @dataclass(frozen=True, eq=False)
 class LossSurface:
     limits: Sequence[Range]
-    heights: Array  # rows from low y up; NaN where the loss is not defined
-    paths: Sequence[Array]  # rows of (x, y, height)
-    minima: Array  # likewise
+    heights: Array  # rows from low y up, or one curve; NaN where the loss is not defined
+    paths: Sequence[Array]  # rows of (x, y, height), or of (x, height) on a curve
+    minima: Array  # likewise, lowest first
+    saddles: Array
 
     @classmethod
     def of(
-        cls, objective: Objective, plane: ParameterPlane, limits: Sequence[Range], runs: Sequence[Run], minima: Array
+        cls, objective: Objective, plane: ParameterPlane, limits: Sequence[Range], runs: Sequence[Run]
     ) -> "LossSurface":
-        """The loss within the limits, with the runs and those of `minima` that lie on it."""
+        """The loss within the limits, with the runs and the minima and saddle points that lie on it."""
+        low, high = np.transpose(limits)
 
         def placed(params: Array) -> Array:
             points = plane.project(params)
-            return np.column_stack([points, objective.losses(plane.lift(points))])
+            return np.column_stack([points, objective.losses(plane.lift(points)) if len(points) else []])
+
+        def in_view(marks: Array) -> Array:
+            return marks[((low < marks[:, :-1]) & (marks[:, :-1] < high)).all(axis=1)]
 
         cost = objective.rows * len(plane.origin)
-        side = 181 if cost <= 2 else 61 if cost < 30_000 else 37
-        x, y = np.meshgrid(*(np.linspace(*limit, side) for limit in limits))
-        heights = objective.losses(plane.lift(np.column_stack([x.ravel(), y.ravel()]))).reshape(side, side)
-        marks = np.empty((0, 3))
-        if len(minima):
-            marks, true, (low, high) = placed(minima), objective.losses(minima), np.transpose(limits)
-            inside = ((low < marks[:, :2]) & (marks[:, :2] < high)).all(axis=1)
-            marks = marks[inside & (marks[:, 2] - true <= 0.02 * np.abs(runs[0].losses[0] - true))]
-        return cls(limits, np.where(np.isfinite(heights), heights, np.nan), [placed(run.params) for run in runs], marks)
+        side = 601 if len(limits) == 1 else 181 if cost <= 2 else 61 if cost < 30_000 else 37
+        grid = np.meshgrid(*(np.linspace(*limit, side) for limit in limits))
+        heights = objective.losses(plane.lift(np.column_stack([axis.ravel() for axis in grid]))).reshape(grid[0].shape)
+        heights = np.where(np.isfinite(heights), heights, np.nan)
+        minima = saddles = np.empty((0, len(plane.origin)))
+        if isinstance(objective, Function):
+            minima, saddles = landmarks_in(objective, limits, heights)
+        elif (best := objective.minimum) and placed(best.params[None])[0, -1] - best.loss <= 0.02 * abs(
+            runs[0].losses[0] - best.loss
+        ):
+            minima = best.params[None]
+        return cls(
+            limits, heights, [placed(run.params) for run in runs], in_view(placed(minima)), in_view(placed(saddles))
+        )

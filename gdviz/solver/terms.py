@@ -35,7 +35,7 @@ class Terms:
             for monomial in combinations_with_replacement(range(width), order)
         ]
         self._position = {monomial: i for i, monomial in enumerate(self.monomials)} | {(): count}
-        self.degree, self.standardize = degree, standardize
+        self.width, self.degree, self.standardize = width, degree, standardize
         self._inner = center_and_spread(X) if standardize else (np.zeros(width), np.ones(width))
         self._outer = np.zeros(count), np.ones(count)
         if standardize and degree > 1:

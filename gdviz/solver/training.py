@@ -5,20 +5,20 @@ import numpy as np
 from gdviz.arrays import Array
 from gdviz.data.choosing import rival_labels
 from gdviz.data.dataset import Dataset
-from gdviz.errors import InputError, quoted
+from gdviz.errors import InputError, plural, quoted
 from gdviz.options.settings import Training
 from gdviz.report import note
 from gdviz.reuse import Cache
 from gdviz.solver.descent import Descent, budget
 from gdviz.solver.experiment import DataExperiment, Experiment, FunctionExperiment
-from gdviz.solver.functions import Function
+from gdviz.solver.functions import Function, Point
 from gdviz.solver.history import History, Thinning, cost_of
 from gdviz.solver.landmarks import surveyed
 from gdviz.solver.objective import Objective
 from gdviz.solver.optimizers.spec import OptimizerSpec
 from gdviz.solver.problem import problem_of
 from gdviz.solver.rates import note_if_lowered, sound_history
-from gdviz.solver.routes import rated
+from gdviz.solver.routes import rated, start_on_a_slope
 from gdviz.solver.runs import LAST, DataRun, FunctionRun, LinearRun, Run
 from gdviz.solver.starts import starting_params
 from gdviz.wording.words import Words
@@ -60,9 +60,11 @@ def train(
 ) -> DataExperiment:
     """A budget in epochs is the clock too, unless `by_epoch` is off."""
     problem = problem_of(dataset, settings, cache)
-    start = settings.start or ("aside" if len(dataset.classes) == 2 and settings.standardize else "zero")
+    specs = [spec.suited(dataset.is_continuous, settings.l2) for spec in specs]
+    usually_aside = len(dataset.classes) <= 2 and settings.standardize
+    start = settings.start or ("aside" if usually_aside else "zero")
     if start == "aside" and not settings.start:
-        note("Starting away from the answer, so that the boundary has a way to go; --start zero starts from zero.")
+        note("Starting away from the answer, so that the model has a way to go; --start zero starts from zero.")
     params = starting_params(problem.on_sample, start, settings.seed)
     histories = _histories(problem.objective, problem.on_sample, specs, params, settings, cache)
     runs: list[DataRun] = [cache.call(LinearRun, history, problem) for history in histories]
@@ -74,6 +76,8 @@ def train(
 def note_if_guessing(experiment: DataExperiment, settings: Training) -> None:
     """Say so if no run ends much better than always guessing the commonest class."""
     dataset, y = experiment.plane.dataset, experiment.plane.train.y
+    if dataset.is_continuous:
+        return
     guessing = np.bincount(y).max() / len(y)
     finals = [run.metrics(LAST)["accuracy"][0] for run in experiment.runs if run.diverged_at is None]
     if finals and max(finals) < guessing + _NEAR_GUESSING * (1 - guessing):
@@ -87,16 +91,22 @@ def note_if_guessing(experiment: DataExperiment, settings: Training) -> None:
         )
 
 
-def _function_start(function: Function, settings: Training) -> Array:
+def _function_start(function: Function, settings: Training) -> Point:
+    count = len(function.variables)
     if isinstance(settings.start, tuple):
-        if len(settings.start) != 2:
-            raise InputError(f"--start needs 2 numbers for a function, x and y, not {len(settings.start)}.")
-        return np.array(settings.start)
+        if len(settings.start) != count:
+            names = " and ".join(function.variables)
+            raise InputError(f"--start needs {plural(count, 'number')} here, for {names}, not {len(settings.start)}.")
+        return settings.start
     if settings.start == "random":
-        return np.random.RandomState(settings.seed).uniform(*np.transpose(function.window or [(-2, 2)] * 2))
-    if settings.start is None and function.window is None:
-        note("Starting from (1, 1); start=(x, y) chooses another place.")
-    return np.zeros(2) if settings.start == "zero" else np.array(function.start)
+        return tuple(np.random.RandomState(settings.seed).uniform(*np.transpose(function.window or [(-2, 2)] * count)))
+    if settings.start == "zero":
+        return (0.0,) * count
+    start = start_on_a_slope(function, settings.limits_for("surface"))
+    if function.window is None or start != function.start:
+        place = ", ".join(f"{name} = {at:g}" for name, at in zip(function.variables, start))
+        note(f"Starting from {place}; --start chooses another place.")
+    return start
 
 
 def descend_function(
@@ -104,8 +114,12 @@ def descend_function(
 ) -> FunctionExperiment:
     if misplaced := [name for name in _ONLY_FOR_TABLES if name in settings.given()]:
         raise InputError(f"--{misplaced[0]} applies to a table, and this is a function. Leave it out.")
-    start = _function_start(function, settings)
-    function = function if function.window else surveyed(function, start)
+    point = _function_start(function, settings)
+    if not np.isfinite(function.losses((start := np.array(point))[None])).all():
+        raise InputError("The function is not defined at the start. Choose another place with --start.")
+    if not function.gradient(start).any():
+        note("The start is level, so no run will move from it; --start chooses another place.")
+    function = function if function.window else cache.call(surveyed, function, point)
     specs = [rated(spec, function, start, settings.steps or 0) for spec in specs]
     if swept := [f"{spec.caption} {spec.lr:g}" for spec in specs if "lr" not in spec.keys and not function.rates]:
         note(f"Learning rates from a short sweep: {', '.join(swept)}.")

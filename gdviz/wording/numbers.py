@@ -12,13 +12,13 @@ def _scientific(value: float, decimals: int) -> str:
 
 
 def significant(value: float) -> str:
-    """Three significant digits, at any size."""
+    """Three significant digits, and all the digits of a whole number under ten million."""
     if not math.isfinite(value):
         return NOTHING
     if value == 0:
         return "0.00"
     exponent = int(f"{value:.2e}".split("e")[1])
-    text = f"{value:.{max(0, 2 - exponent)}f}" if -3 <= exponent < 5 else _scientific(value, 2)
+    text = f"{value:.{max(0, 2 - exponent)}f}" if -3 <= exponent < 7 else _scientific(value, 2)
     return text.replace("-", MINUS)
 
 
@@ -36,6 +36,14 @@ def percent(share: float) -> str:
 def brief(value: float, digits: int = 4) -> str:
     """A setting, with no more digits than it has."""
     return f"{value:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", MINUS)
+
+
+def loss_label(value: float) -> str:
+    """A round number on a surface or a log scale, in thousands or millions where it is large."""
+    for unit, suffix in ((1e6, "M"), (1e3, "k")):
+        if max(unit, 1e4) <= abs(value) < 1000 * unit:
+            return brief(value / unit) + suffix
+    return brief(value)
 
 
 def tick_labels(values: Sequence[float]) -> list[str]:

@@ -99,7 +99,7 @@ def test_two_parameters_are_exact_and_more_say_what_the_plane_holds():
         ("compare", {"optimizers": ["gd"] * 10}, "limit of 9"),
         ("landscape", {"data": "beale", "epochs": 3}, "applies to a table"),
         ("landscape", {"data": "beale", "start": "1,2,3"}, "needs 2 numbers"),
-        ("landscape", {"data": lambda x, y, z: 0}, "must take x and y"),
+        ("landscape", {"data": lambda x, y, z: 0}, "must take x, or x and y"),
     ],
 )
 def test_bad_settings(command, settings, message):

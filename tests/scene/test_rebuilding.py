@@ -105,3 +105,12 @@ def test_threads_save_the_same_bytes_and_leave_matplotlibs_settings_alone():
     with ThreadPoolExecutor(6) as pool:
         together = list(pool.map(saved, range(6)))
     assert together == [saved(index, "alone") for index in range(6)] and dict(matplotlib.rcParams) == before
+
+
+def test_saving_in_another_theme_does_not_train_again():
+    calls = []
+    scene = gdviz.landscape(lambda x, y: calls.append(0) or x * x + y * y, optimizer="gd:lr=0.1", steps=3, size=480)
+    scene.save("light.png")
+    calls.clear()
+    scene.save("dark.png", theme="dark")
+    assert len(calls) < 10

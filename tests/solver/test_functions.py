@@ -4,26 +4,27 @@ from scipy.optimize import approx_fprime
 
 import gdviz
 from gdviz.panels.surface.clipping import cut_to_square
-from gdviz.solver.functions import FUNCTIONS
+from gdviz.solver.built_in import FUNCTIONS
 from gdviz.solver.optimizers.presets import PRESETS
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_slopes_and_minima(name):
     function = FUNCTIONS[name]
-    for point in np.random.RandomState(0).uniform(-2, 2, (5, 2)):
+    for point in np.random.RandomState(0).uniform(-2, 2, (5, len(function.variables))):
         numeric = approx_fprime(point, lambda p: function.value(*p))
         assert function.gradient(point, None) == pytest.approx(numeric, rel=1e-4, abs=1e-4)
     for minimum in function.minima:
-        assert function.gradient(np.array(minimum), None) == pytest.approx([0, 0], abs=1e-6)
+        assert function.gradient(np.array(minimum), None) == pytest.approx(0, abs=1e-6)
 
 
 @pytest.mark.parametrize("steps", [60, 1500])
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_every_default_rate_makes_progress_and_stays_stable(name, steps):
     summary = gdviz.landscape(name, optimizers=list(PRESETS), steps=steps).summary
-    height = FUNCTIONS[name].value(*summary["start"]) - summary["minimum"]
-    assert all(run["loss"] - summary["minimum"] < 0.02 * height for run in summary["runs"])
+    floor = FUNCTIONS[name].losses(np.array(FUNCTIONS[name].minima)).max()  # a local minimum will do
+    height = FUNCTIONS[name].value(*summary["start"]) - floor
+    assert all(run["loss"] - floor < 0.02 * height for run in summary["runs"])
 
 
 @pytest.mark.parametrize("result", [float, np.float32])

@@ -5,7 +5,7 @@ from gdviz.draw.legend import Entry, Legend, class_entries
 from gdviz.draw.page import Page
 from gdviz.draw.plot import framed
 from gdviz.panels.data.names import MOST_NAMED_CLASSES, name_regions
-from gdviz.panels.data.plot import axis_names, draw_run, mark_entries, scales
+from gdviz.panels.data.plot import axis_names, draw_run, has_rings, mark_entries, scales
 from gdviz.panels.data.regions import confidence_key_width, draw_confidence_key
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import DataExperiment
@@ -14,7 +14,7 @@ from gdviz.solver.experiment import DataExperiment
 def _draw_key(page: Page, box: Box, classes: int, entries: list[Entry], marks: list[Entry]) -> Box:
     """Along the foot, with as much as there is room for. Returns the room above."""
     roomy, beside_key = box.height > 380, box.width - confidence_key_width(page) - 16
-    if roomy and beside_key > 134:
+    if roomy and classes and beside_key > 134:
         box, foot = box.split_bottom(44, 12)
         draw_confidence_key(page, foot.right, foot.top + 11, classes)
         if (together := Legend(page, entries + marks, beside_key, 2)).whole:
@@ -33,10 +33,19 @@ def _draw_key(page: Page, box: Box, classes: int, entries: list[Entry], marks: l
 def draw_one(page: Page, experiment: DataExperiment, timeline: Timeline, box: Box) -> None:
     [run], plane = experiment.runs, experiment.plane
     names = plane.dataset.class_names(page.say)
-    rings = 0 < len(run.history.batches[-1]) < experiment.rows == len(plane.train)
+    rings = has_rings(experiment)
+    if not plane.classes:
+        sticks = [page.say("each stick is one row’s error"), page.say("stick: error")]
+        box = page.caption(
+            box, page.say("The data"), *(sticks if plane.width == 1 else [page.say("each point is one row")])
+        )
+    elif "surface" in page.shown:
+        box = page.caption(box, page.say("The data"))
     entries = [] if "classes" in page.shown else class_entries(page, names)
-    box = _draw_key(page, box, plane.classes, entries, mark_entries(page, plane, rings))
+    box = _draw_key(
+        page, box, plane.classes, entries, [] if "marks" in page.shown else mark_entries(page, plane, rings)
+    )
     plot = framed(page, box, *scales(plane), axis_names(plane, page.say))
     draw_run(page, plot, experiment, timeline, 0, rings)
-    if plane.classes <= MOST_NAMED_CLASSES and plane.width > 1 and run.diverged_at is None:
+    if 0 < plane.classes <= MOST_NAMED_CLASSES and plane.width > 1 and run.diverged_at is None:
         name_regions(page, plot.box, names, plot.at(plane.points), plane.y, run.field(len(run.steps) - 1))

@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.draw import points
 from gdviz.draw.banner import draw_banner
 from gdviz.draw.legend import Entry
 from gdviz.draw.page import Page
 from gdviz.draw.plot import Plot, Scale
+from gdviz.panels.data.fits import FIT_WIDTH, draw_fit, draw_predictions, fitted_line
 from gdviz.panels.data.regions import BOUNDARY_WIDTH, draw_probabilities, draw_regions
-from gdviz.panels.run_marks import diverged_phrases
+from gdviz.panels.run_marks import diverged_phrases, run_looks
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import DataExperiment
 from gdviz.solver.projection import DataPlane, Field
@@ -17,48 +19,86 @@ from gdviz.wording.words import Words
 
 def scales(plane: DataPlane) -> tuple[Scale, Scale]:
     x, y = (Scale(*limits) for limits in plane.limits)
-    return x, y._replace(least=0) if plane.width == 1 else y
+    return x, y._replace(least=0) if plane.width == 1 and plane.classes else y
 
 
 def axis_names(plane: DataPlane, say: Words) -> list[str]:
+    features, classes = plane.dataset.feature_names(say), plane.dataset.class_names(say)
+    if not classes:
+        label = plane.dataset.label_name(say)
+        if plane.width == 1:
+            return [*features, label]
+        return [say("True: {label}", label=label), say("Predicted: {label}", label=label)]
     if plane.width > 2:
         return [say("Principal component {n}", n=n) for n in (1, 2)]
-    classes = plane.dataset.class_names(say)
     probability = say("Probability of {name}", name=classes[1]) if len(classes) == 2 else say("Probability")
-    return [*plane.dataset.feature_names(say), probability][:2]
+    return [*features, probability][:2]
+
+
+def has_fixed_rows(plane: DataPlane) -> bool:
+    """Whether the rows stay where they are. Drawn as predicted against true, they move."""
+    return bool(plane.classes) or plane.width == 1
+
+
+def draw_rows(page: Page, plot: Plot, plane: DataPlane) -> tuple[Array, float]:
+    """Returns the training rows' places on the page, and their size."""
+    size = points.point_size(plot.box, len(plane.points) * (1 if plane.classes else 2))
+    every = points.inside_edge(plot.at(plane.points), plane.beyond, size)
+    spots, test_spots = np.split(every, [len(plane.train)])
+    points.draw_points(page, spots, plane.train.strata, size, (test_spots, plane.test.strata) if plane.test else None)
+    if plane.outside:
+        points.draw_beyond(page, every, plane.beyond, size)
+    return spots, size
 
 
 def draw_run(page: Page, plot: Plot, experiment: DataExperiment, timeline: Timeline, which: int, rings: bool) -> None:
-    """The regions and the boundary, under the rows of the data."""
+    """The rows of the data, with the regions and the boundary or with the fit."""
     run, at, plane, box, theme = experiment.runs[which], timeline.heads[which], experiment.plane, plot.box, page.theme
+    positions, colour = timeline.positions[which], run_looks(page, experiment)[which][0]
 
     def field_at(k: int) -> Field:
-        return run.field(at[k])
+        return run.field_at(positions[k])
 
-    draw_regions(page, box, field_at, BOUNDARY_WIDTH if box.width > 260 else 1.8)
-    if plane.width == 1:
-        draw_probabilities(page, plot, field_at)
-    size = points.point_size(box, len(plane.points))
-    every = points.inside_edge(plot.at(plane.points), plane.beyond, size)
-    spots, test_spots = np.split(every, [len(plane.train)])
-    points.draw_points(page, spots, plane.train.y, size, (test_spots, plane.test.y) if plane.test else None)
-    if plane.outside:
-        points.draw_beyond(page, every, plane.beyond, size)
-    if plane.width > 2:
-        points.draw_marked(page, spots, lambda k: run.wrong(at[k]), points.cross(theme, size), box)
-    if rings:
-        points.draw_marked(page, spots, lambda k: run.history.batches[at[k]], points.ring(theme, size + 9), box)
+    def wrong(k: int) -> Array:
+        return run.predictions(at[k])[: len(plane.train)] != plane.train.y
+
+    if not plane.classes:
+        page.line([box.corners[0], box.corners[3], box.corners[2]], theme.rule, 1)
+    if plane.classes:
+        draw_regions(page, box, field_at, BOUNDARY_WIDTH if box.width > 260 else 1.8)
+        if plane.width == 1:
+            draw_probabilities(page, plot, field_at)
+    elif plane.width == 1:
+        draw_fit(page, plot, experiment, run, positions, colour)
+    else:
+        draw_predictions(page, plot, [(run, positions, colour)])
+    if has_fixed_rows(plane):
+        spots, size = draw_rows(page, plot, plane)
+        if not plane.classes:
+            page.animate(lambda brush, k: brush.line(fitted_line(plot, field_at(k)), colour, FIT_WIDTH, clip=box))
+        if plane.width > 2:
+            points.draw_marked(page, spots, wrong, points.cross(theme, size), box)
+        if rings:
+            points.draw_marked(page, spots, lambda k: run.history.batches[at[k]], points.ring(theme, size + 9), box)
     if run.diverged_at is not None:
         draw_banner(page, box, diverged_phrases(run, page.say), experiment.diverged_by(run, timeline.times).tolist())
 
 
-def mark_entries(page: Page, plane: DataPlane, rings: bool = False) -> list[Entry]:
+def has_rings(experiment: DataExperiment) -> bool:
+    """Whether each step's batch is ringed: for a run that is alone, if all its rows are drawn and stay in place."""
+    (run, *others), plane = experiment.runs, experiment.plane
+    return (
+        not others and 0 < len(run.history.batches[-1]) < experiment.rows == len(plane.train) and has_fixed_rows(plane)
+    )
+
+
+def mark_entries(page: Page, plane: DataPlane, rings: bool = False, crosses: bool = True) -> list[Entry]:
     """The key to the marks that are no class."""
     theme, say = page.theme, page.say
     entries = [
         (rings, Entry(say("this step’s batch"), points.ring(theme, 15))),
         (plane.test, Entry(say("held out"), points.hollow(theme, theme.secondary, "o", 11))),
-        (plane.outside, Entry(say("outside the view"), points.arrowhead(theme))),
-        (plane.width > 2, Entry(say("wrong"), points.cross(theme))),
+        (plane.outside and has_fixed_rows(plane), Entry(say("outside the view"), points.arrowhead(theme))),
+        (crosses and plane.width > 2 and plane.classes, Entry(say("wrong"), points.cross(theme))),
     ]
     return [entry for is_used, entry in entries if is_used]

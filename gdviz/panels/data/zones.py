@@ -93,14 +93,14 @@ def above(contours: Any, level: float) -> Path | None:
     return None if points is None else Path(points, codes)
 
 
-def zones(field: Field, box: Box) -> Iterator[Zone]:
+def zones(field: Field, box: Box, banded: bool = True) -> Iterator[Zone]:
     """Everything to paint, in order."""
     if (scores := clipped(field.scores)) is None:
         return
     grid, odds = mesh(scores.shape, box), log_odds(scores)
 
     def bands(owner: int) -> Iterator[Zone]:
-        if odds[owner].max() > LEVELS[0]:
+        if banded and odds[owner].max() > LEVELS[0]:
             contours = contours_of(grid, odds[owner])
             for band, level in enumerate(LEVELS, 1):
                 if shape := above(contours, level):

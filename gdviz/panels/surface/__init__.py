@@ -1,36 +1,101 @@
 """The loss over the parameters, with each run's path on it."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.draw.box import Box
-from gdviz.draw.page import Page
-from gdviz.options.settings import Look
+from gdviz.draw.legend import Entry, Legend
+from gdviz.draw.page import LINE, Page
+from gdviz.draw.pen import Mark
+from gdviz.draw.plot import Scale, equal_scales
+from gdviz.options.settings import Modelled
 from gdviz.panels.run_marks import run_looks
-from gdviz.panels.surface.contours import draw_contours
+from gdviz.panels.surface.contours import Locate, draw_contours
+from gdviz.panels.surface.curve import draw_curve
 from gdviz.panels.surface.relief import draw_relief
 from gdviz.panels.surface.terrain import Terrain
 from gdviz.scene.slots import Slot, Span
 from gdviz.scene.timeline import Timeline
-from gdviz.solver.experiment import DataExperiment, Experiment
+from gdviz.solver.experiment import DataExperiment, Experiment, FunctionExperiment
 from gdviz.solver.runs import Run
 from gdviz.wording.words import Words
 
 
-def _axis_names(experiment: Experiment[Run], say: Words) -> list[str]:
-    if not isinstance(experiment, DataExperiment):
-        return ["x", "y"]
-    if experiment.parameter_plane.share is not None:
+def _fits_numbers(experiment: Experiment[Run]) -> bool:
+    return isinstance(experiment, DataExperiment) and experiment.plane.dataset.is_continuous
+
+
+def _axis_names(experiment: Experiment[Run], say: Words, briefly: bool) -> list[str]:
+    if isinstance(experiment, FunctionExperiment):
+        return list(experiment.function.variables)
+    if not isinstance(experiment, DataExperiment) or experiment.parameter_plane.share is not None:
         return [say("Direction {n}", n=n) for n in (1, 2)]
-    if experiment.objective.model.terms.standardize:
+    standardized = experiment.objective.model.terms.standardize
+    if briefly:
+        return [say("Slope"), say("Intercept")] if _fits_numbers(experiment) else ["w", "b"]
+    if _fits_numbers(experiment):
+        return (
+            [say("Slope, standardised"), say("Intercept, standardised")]
+            if standardized
+            else [say("Slope"), say("Intercept")]
+        )
+    if standardized:
         return [say("w, standardised"), say("b, standardised")]
     [feature] = experiment.plane.dataset.feature_names(say)
     return [say("w, the weight on {feature}", feature=feature), say("b, the bias")]
 
 
-def _draw(page: Page, experiment: Experiment[Run], terrain: Terrain, view: str, box: Box) -> None:
-    locate = (draw_relief if view == "3d" else draw_contours)(page, box, terrain)
+@np.errstate(all="ignore")
+def _arrows(experiment: Experiment[Run], timeline: Timeline) -> list[Array]:
+    """For each run and picture, the way down the loss of all the rows and the next step, on the plane."""
+    objective, found = experiment.objective, []
+    for run, at in zip(experiment.runs, timeline.heads):
+        indices, back = np.unique(at, return_inverse=True)
+        downhill = [-objective.gradient(params, np.arange(objective.rows)) for params in run.params[indices]]
+        found.append((np.stack([downhill, run.next_moves(indices)], axis=1) @ experiment.parameter_plane.axes.T)[back])
+    return found
+
+
+def _draw_captions(page: Page, box: Box, experiment: Experiment[Run], arrows: bool) -> Box:
+    """What ties the surface to the data beside it, and the key to the arrows. Returns the room between."""
+    say, theme = page.say, page.theme
+    if "data" in page.shown and isinstance(experiment, DataExperiment):
+        tie = say("each point here is a boundary there")
+        if _fits_numbers(experiment):
+            is_line = experiment.parameter_plane.share is None
+            tie = say("each point here is a line there") if is_line else say("each point here is a fit there")
+        box = page.caption(box, say("The parameters"), tie)
+    if arrows:
+        colour = run_looks(page, experiment)[0][0]
+        entries = [Entry(say("downhill"), Mark(">", 10, theme.far)), Entry(say("next step"), Mark(">", 10, colour))]
+        box, foot = box.split_bottom(LINE, 2)
+        Legend(page, entries, foot.width).draw(foot)
+    return box
+
+
+def _draw_surface(page: Page, experiment: Experiment[Run], timeline: Timeline, settings: Modelled, box: Box) -> Locate:
+    given, in_relief = settings.limits_for("surface"), getattr(settings, "view", "2d") == "3d"
+    box = _draw_captions(page, box, experiment, settings.arrows)
+    names = _axis_names(experiment, page.say, briefly=in_relief and min(box.width, box.height) < 500)
+    x, y = (Scale(*(limits or usual)) for limits, usual in zip(given, experiment.usual_limits))
+    if experiment.has_same_units and not in_relief:
+        x, y = (Scale(*limits) if limits else wide for limits, wide in zip(given, equal_scales(page, box, x, y, names)))
+    terrain = Terrain(
+        experiment.surface((x[:2], y[:2])),
+        names,
+        run_looks(page, experiment),
+        timeline.positions,
+        page.say("best fit") if _fits_numbers(experiment) else page.say("minimum"),
+        _arrows(experiment, timeline) if settings.arrows else (),
+    )
+    return (draw_relief if in_relief else draw_contours)(page, box, terrain)
+
+
+def _draw(page: Page, experiment: Experiment[Run], draw: Callable[[Box], Locate], box: Box) -> None:
+    locate = draw(box)
 
     def click(event: str, x: float, y: float, k: int) -> bool | dict[str, object]:
         if event != "press" or (point := locate(x, y)) is None:
@@ -42,9 +107,10 @@ def _draw(page: Page, experiment: Experiment[Run], terrain: Terrain, view: str, 
         page.hint = "Click the surface to start from there."
 
 
-def slot(page: Page, experiment: Experiment[Run], timeline: Timeline, settings: Look) -> Slot:
-    terrain = Terrain(
-        experiment.surface, _axis_names(experiment, page.say), run_looks(page, experiment), timeline.heads
-    )
-    draw = partial(_draw, page, experiment, terrain, getattr(settings, "view", "2d"))
+def slot(page: Page, experiment: Experiment[Run], timeline: Timeline, settings: Modelled) -> Slot:
+    if isinstance(experiment, FunctionExperiment) and experiment.is_curve:
+        curves = partial(draw_curve, page, experiment, timeline, settings.limits_for("surface"))
+        return Slot(partial(_draw, page, experiment, curves), Span(360, 4.7), Span(230, 5), "surface")
+    _ = experiment.objective  # refused here if there is none
+    draw = partial(_draw, page, experiment, partial(_draw_surface, page, experiment, timeline, settings))
     return Slot(draw, Span(360, 4.7), Span(min(340, 0.45 * page.box.height), 4.6), "surface")

@@ -4,24 +4,30 @@ from collections.abc import Callable
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.draw.box import Box
 from gdviz.draw.page import Page
 from gdviz.draw.plot import framed
 from gdviz.panels.data.zones import above, contours_of, mesh
+from gdviz.panels.labeller import Labeller
 from gdviz.panels.surface.terrain import Terrain
-from gdviz.panels.surface.trails import Labeller, draw_trails, name_landmarks
-from gdviz.wording.numbers import brief
+from gdviz.panels.surface.trails import draw_trails, name_landmarks
+from gdviz.wording.numbers import loss_label
 
-Locate = Callable[[float, float], tuple[float, float] | None]  # from the page to the surface
+_LEAST_LABELLED = 200  # the width of a plot whose contours get numbers
+Locate = Callable[[float, float], tuple[float, ...] | None]  # from the page to the surface
 
 
 def draw_contours(page: Page, box: Box, terrain: Terrain) -> Locate:
     theme = page.theme
     plot = framed(page, box, *terrain.scales, terrain.names)
     box = plot.box
-    paths, minima = [plot.at(path) for path in terrain.surface.paths], plot.at(terrain.surface.minima)
-    labeller = Labeller(page, box, paths)
-    name_landmarks(labeller, page, paths[0][0], minima)
+
+    def to_page(cube: Array) -> Array:
+        return (box.left, box.bottom) + cube[:, :2] * (box.width, -box.height)
+
+    labeller = Labeller(page, box, [plot.at(path) for path in terrain.surface.paths])
+    name_landmarks(labeller, page, terrain, to_page)
     # Contouring the stretched heights keeps narrow valleys smooth.
     contours = contours_of(
         mesh(terrain.surface.heights.shape, box), np.nan_to_num(terrain.level(terrain.surface.heights), nan=1.0)
@@ -37,7 +43,14 @@ def draw_contours(page: Page, box: Box, terrain: Terrain) -> Locate:
             spots = line[np.isfinite(line[:, 0])][::3]
             ray = np.abs((spots - (box.center, box.top + 0.12 * box.height)) @ [0.6 / box.width, 1 / box.height])
             style = page.small._replace(halo=tint, colour=theme.legible(theme.secondary, on=tint))
-            labeller.place(brief(loss), style, spots[ray.argsort()], must_be_clear=True)
-    origin, sides = np.array([box.left, box.bottom]), np.array([box.width, -box.height])
-    draw_trails(page, box, terrain, lambda cube: origin + cube[:, :2] * sides, labeller)
+            if box.width > _LEAST_LABELLED:
+                labeller.place(loss_label(loss), style, spots[ray.argsort()], must_be_clear=True)
+    if (undefined := np.isnan(terrain.surface.heights)).any():
+        grid = mesh(undefined.shape, box)
+        page.fill(above(contours_of(grid, undefined.astype(float)), 0.5), theme.card, box)
+        if undefined.mean() > 0.1:
+            labeller.place(
+                page.say("not defined"), page.small, np.array([[np.median(axis[undefined]) for axis in grid]])
+            )
+    draw_trails(page, box, terrain, to_page, labeller)
     return lambda x, y: plot.data_at(x, y) if box.contains(x, y) else None

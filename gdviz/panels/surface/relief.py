@@ -12,10 +12,11 @@ from gdviz.draw.box import Box
 from gdviz.draw.page import Page
 from gdviz.draw.pen import joined
 from gdviz.draw.plot import y_ticks
+from gdviz.panels.labeller import Labeller
 from gdviz.panels.surface.contours import Locate
 from gdviz.panels.surface.terrain import Terrain
-from gdviz.panels.surface.trails import Labeller, draw_trails, name_landmarks
-from gdviz.wording.numbers import brief
+from gdviz.panels.surface.trails import draw_trails, name_landmarks
+from gdviz.wording.numbers import loss_label
 
 _ELEVATION, _TURN = np.radians(42), np.radians(32)
 _HEIGHT = 0.5  # of the floor's side
@@ -84,7 +85,7 @@ def _label_axes(page: Page, labeller: Labeller, camera: _Camera, terrain: Terrai
         for value, label in zip(*y_ticks(scale, 0.6 * np.hypot(*(last - first)))):
             spot = first + scale.share(value) * (last - first) + outward * (page.width(label, page.small) / 2 + 4, 13)
             labeller.place(label, page.small, spot[None])
-        name = page.fit(name, page.body, 0.75 * abs(last - first)[0])
+        name = page.fit(name, page.body, max(80, 0.75 * abs(last - first)[0]))
         aside = outward * (page.width(name, page.body) / 2, 1)
         labeller.place(
             name, page.body, (first + last) / 2 + aside + outward * np.array([(0, 46), (20, 40), (-20, 62), (-50, 80)])
@@ -94,7 +95,7 @@ def _label_axes(page: Page, labeller: Labeller, camera: _Camera, terrain: Terrai
     labeller.place(page.say("loss"), page.small, pole[1:] - (0, 18))
     for loss in terrain.contours:
         spot = pole[0] + terrain.level(np.array(loss)) * (pole[1] - pole[0])
-        labeller.place(brief(loss), page.small, spot[None] - (page.width(brief(loss), page.small) / 2 + 6, 0))
+        labeller.place(loss_label(loss), page.small, spot[None] - (page.width(loss_label(loss), page.small) / 2 + 6, 0))
 
 
 def draw_relief(page: Page, box: Box, terrain: Terrain) -> Locate:
@@ -102,7 +103,7 @@ def draw_relief(page: Page, box: Box, terrain: Terrain) -> Locate:
     stride = max(1, (len(terrain.surface.heights) - 1) // _FACETS)
     levels = np.nan_to_num(terrain.level(terrain.surface.heights[::stride, ::stride]), nan=1.0)
     cube = np.dstack([*np.meshgrid(*[np.linspace(0, 1, len(levels))] * 2), levels])
-    margin = page.width(list(map(brief, terrain.contours)), page.small) + 12
+    margin = page.width(list(map(loss_label, terrain.contours)), page.small) + 12
     cubes = [terrain.in_cube(path) for path in terrain.surface.paths]
     visited = np.concatenate([path[:: len(path) // 60 + 1] for path in cubes]).clip(0, 1)
     camera = _Camera(cube, visited, box.inset(left=margin, top=12, right=16, bottom=34))
@@ -114,10 +115,9 @@ def draw_relief(page: Page, box: Box, terrain: Terrain) -> Locate:
     )
     _draw_surface(page, camera, cube)
     paths = [camera(path.clip(0, 1)) for path in cubes]
-    minima = camera(terrain.in_cube(terrain.surface.minima))
     labeller = Labeller(page, box, paths)
     _label_axes(page, labeller, camera, terrain)
-    name_landmarks(labeller, page, paths[0][0], minima)
+    name_landmarks(labeller, page, terrain, camera)
     draw_trails(page, box, terrain, camera, labeller)
 
     def locate(x: float, y: float) -> tuple[float, float] | None:

@@ -18,7 +18,9 @@ class Terrain:
     surface: LossSurface
     names: Sequence[str]  # of the two axes
     looks: Sequence[tuple[str, str]]  # each run's colour and marker
-    heads: Sequence[Array]  # each run's step in each picture
+    positions: Sequence[Array]  # each run's step in each picture, with a fraction while it glides
+    bottom: str  # what the lowest minimum is called
+    arrows: Sequence[Array] = ()  # for each run and picture: the way downhill and the next step, as two (x, y)
     gentleness: float = 1.0  # above 1, the floor is stretched less
 
     @property

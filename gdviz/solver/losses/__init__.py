@@ -13,12 +13,14 @@ Metrics = dict[str, Array]
 class Loss(ABC):
     """`scores` are (…, outputs, rows), and `y` holds each row's position among the classes.
 
-    Two classes have one output, the last class's lead; more have an output each.
+    Two classes have one output, the last class's lead; more have an output each. A loss `for_numbers` has one output,
+    and its `y` holds the numbers, standardised if the features are.
     """
 
     caption: str  # over the plot of the loss
     gradient_rule = ""  # mathtext for the mean gradient of a batch, without its dollar signs
     headline = "accuracy"  # the metric by which runs are compared
+    for_numbers = False
 
     @abstractmethod
     def __call__(self, scores: Array, y: Array) -> Array:
@@ -33,13 +35,22 @@ class Loss(ABC):
         losses = self(scores, y)
         return {"loss": losses, "accuracy": np.where(np.isnan(losses), np.nan, predicted(scores) == y)}
 
+    def as_reported(self, means: Metrics, y: Array, unit: float) -> Metrics:
+        """The means of the metrics, or of the loss alone, as users see them. `unit` is what 1 of `y` is in the data."""
+        return means
+
+    def exact_minimum(self, X: Array, y: Array, l2: float) -> Array | None:
+        """A linear model's best parameters, if a formula gives them."""
+        return None
+
     def model_phrase(self, classes: int) -> str:
         """What a subtitle calls a linear model with this loss."""
         return "Linear classifier on {rows}"
 
 
-def loss_named(name: str) -> Loss:
-    return module_for("solver.losses", name).LOSS
+def loss_named(name: str | None, for_numbers: bool = False) -> Loss:
+    """With no name, the usual loss for classes or for numbers."""
+    return module_for("solver.losses", name or ("squared" if for_numbers else "cross-entropy")).LOSS
 
 
 def per_class(scores: Array) -> Array:

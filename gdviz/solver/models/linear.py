@@ -5,15 +5,26 @@ import numpy as np
 from gdviz.arrays import Array
 from gdviz.errors import InputError
 from gdviz.solver.models import Model
-from gdviz.solver.terms import Terms
+from gdviz.solver.terms import Terms, center_and_spread
 
 
 class Linear(Model):
     """Its parameters are a flat (outputs, terms + 1) matrix, and its rows have been through `terms`."""
 
-    def __init__(self, terms: Terms, outputs: int) -> None:
+    def __init__(self, terms: Terms, outputs: int, label_center: float = 0.0, label_unit: float = 1.0) -> None:
+        """A standardised label is `label_center` + `label_unit` × the score, in the data's own units."""
         self.terms, self.shape = terms, (outputs, len(terms.monomials) + 1)
+        self.label_center, self.label_unit = label_center, label_unit
         self.is_weight = np.tile(np.arange(self.shape[1]) < self.shape[1] - 1, outputs)
+
+    @classmethod
+    def suited(cls, X: Array, y: Array, classes: int, degree: int, standardize: bool) -> "Linear":
+        """The model for some rows. With no `classes`, `y` holds numbers, which are standardised with the features."""
+        terms = Terms(X, degree, standardize)
+        if classes or not standardize:
+            return cls(terms, classes if classes > 2 else 1)
+        [center], [spread] = center_and_spread(y[:, None])
+        return cls(terms, 1, center, spread)
 
     def forward(self, params: Array, X: Array) -> Array:
         return params.reshape(params.shape[:-1] + self.shape) @ X.T
@@ -24,7 +35,9 @@ class Linear(Model):
     @np.errstate(all="ignore")
     def raw(self, params: Array) -> Array:
         """(…, outputs, terms + 1) weights in the data's own units, with b last."""
-        return params.reshape(params.shape[:-1] + self.shape) @ self.terms.to_raw
+        raw = params.reshape(params.shape[:-1] + self.shape) @ self.terms.to_raw * self.label_unit
+        raw[..., -1] += self.label_center
+        return raw
 
     def weights(self, params: Array) -> tuple[Array, Array | float]:
         """w and b in the data's own units: a vector and a number if there is one output."""
@@ -40,4 +53,5 @@ class Linear(Model):
                 f"--start needs {size} numbers here ({size - outputs} for w, then {outputs} for b), not {len(numbers)}."
             )
         w, b = np.split(np.array(numbers, dtype=float), [size - outputs])
-        return np.linalg.solve(self.terms.to_raw.T, np.column_stack([w.reshape(outputs, -1), b]).T).T.ravel()
+        raw = np.column_stack([w.reshape(outputs, -1), b - self.label_center]) / self.label_unit
+        return np.linalg.solve(self.terms.to_raw.T, raw.T).T.ravel()

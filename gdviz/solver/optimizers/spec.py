@@ -38,13 +38,8 @@ class OptimizerSpec:
     keys: dict[str, Any] = field(default_factory=dict, hash=False)  # what the user set
 
     @classmethod
-    def of(cls, spec: object, l2: float = 0.0) -> "OptimizerSpec":
-        """From `name:key=value,…` or a user's optimizer, with a default rate that the penalty cannot throw off."""
-        found = cls._parsed(spec)
-        return replace(found, usual_lr=min(found.usual_lr, 1 / l2)) if l2 else found
-
-    @classmethod
-    def _parsed(cls, spec: object) -> "OptimizerSpec":
+    def of(cls, spec: object) -> "OptimizerSpec":
+        """From `name:key=value,…` or a user's optimizer."""
         if isinstance(spec, OptimizerSpec):
             return replace(spec, optimizer=replace(spec.optimizer))  # type: ignore[type-var]
         if isinstance(spec, str):
@@ -103,16 +98,21 @@ class OptimizerSpec:
         whole, rest = divmod(step, self.steps_per_epoch(rows))
         return whole + rest * self.batch(rows) / rows
 
+    def suited(self, for_numbers: bool, l2: float) -> "OptimizerSpec":
+        """With a default rate that suits the label, and that a strong penalty cannot throw off."""
+        rate = PRESETS[self.name].lr_for_numbers if for_numbers and self.built_in else self.usual_lr
+        return replace(self, usual_lr=min(rate, 1 / l2) if l2 else rate)
+
     def as_given(self) -> object:
         """What a user would pass to get this spec."""
         if not isinstance(self.optimizer, OwnOptimizer):
             return str(self)
-        return self.optimizer.own if self.keys == self._parsed(self.optimizer.own).keys else self
+        return self.optimizer.own if self.keys == self.of(self.optimizer.own).keys else self
 
 
-def specs_of(given: Sequence[object], l2: float, fewest: int = 1) -> list[OptimizerSpec]:
+def specs_of(given: Sequence[object], fewest: int = 1) -> list[OptimizerSpec]:
     limits.within(len(given), limits.RUNS, "optimizers in a scene")
-    specs = [OptimizerSpec.of(spec, l2) for spec in given]
+    specs = [OptimizerSpec.of(spec) for spec in given]
     if len(specs) < fewest:
         raise InputError(f"Give {fewest} to {limits.RUNS} optimizers here, one --optimizer each; `boundary` shows one.")
     return specs
