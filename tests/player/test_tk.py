@@ -127,15 +127,26 @@ def test_buttons_steer_one_run_of_a_comparison(open_window):
     assert window.close().count("minibatch") == 2
 
 
-def test_a_click_on_a_landscape_starts_from_there(open_window):
-    window, scene = open_window("landscape", "himmelblau"), gdviz.landscape("himmelblau")
-    x, y = next(ax for ax in scene.figure.axes if ax.get_xlim() == (-5, 5)).transData.transform((-4, 1))
-    xdotool("mousemove", round(x), round(700 - y), "click", 1)
+@pytest.mark.parametrize(("function", "place"), [("himmelblau", [-4, 1]), ("x^2", [-1])])
+def test_a_click_on_a_landscape_starts_from_there(open_window, function, place):
+    window, scene = open_window("landscape", function), gdviz.landscape(function)
+    x, y = scene.figure.axes[0].transData.transform((place[0], 1))
+    xdotool("mousemove", round(x), round(scene.size[1] - y), "click", 1)
     window.scrub_to_end()
     until(window.is_still, "it pauses")
     window.shot("landscape")
     [start] = [word for word in window.close() if word.startswith("--start=")]
-    assert [float(n) for n in start.removeprefix("--start=").split(",")] == pytest.approx([-4, 1], abs=0.05)
+    assert [float(n) for n in start.removeprefix("--start=").split(",")] == pytest.approx(place, abs=0.05)
+
+
+def test_the_arrow_keys_go_by_real_steps_where_a_fit_glides(open_window):
+    window, scene = open_window("regression"), gdviz.regression()
+    window.scrub_to_end()
+    window.shows(scene, -1)
+    xdotool("key", "Left")
+    window.shows(scene, 79 * scene.timeline.glide)
+    xdotool("key", "Up")
+    assert window.close()[:2] == ["gdviz", "regression"]
 
 
 def test_dragging_a_threshold_moves_the_qwk_and_the_matrix(open_window):
