@@ -22,7 +22,7 @@ def cold_start():
     yield Result("`gdviz boundary`", _command("boundary"), imports, "s", at_most=3)
     yield Result("`gdviz --help`", _command("--help"), imports, "s", at_most=0.25)
     yield Result("`import gdviz`", seconds(partial(python, "-c", "import gdviz"), 3), imports, "s", at_most=0.25)
-    for command in ("compare", "landscape", "thresholds"):
+    for command in ("regression", "compare", "landscape", "thresholds"):
         yield Result(f"`gdviz {command}`", _command(command), imports, "s", faster=False)
 
 
@@ -58,7 +58,7 @@ def tenfold():
         ),
         "steps of `replay`, from 20,000": (
             12,
-            lambda k: gdviz.replay(blobs(2), (([i / 1e4, 1], 0) for i in range(20_000 * k))),
+            lambda k: gdviz.replay(blobs(2), (([-i / 1e4, -1], 0) for i in range(20_000 * k))),
         ),
     }
     for name, (most, job) in jobs.items():
