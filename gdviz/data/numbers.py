@@ -22,12 +22,6 @@ def holds_many_numbers(column: Column) -> bool:
     return column.is_numeric and column.has_more_values_than(limits.CLASSES)
 
 
-def note_if_each_is_a_class(rows: int, classes: int) -> None:
-    """A few numbers count as classes, which is seldom what is meant where hardly any is repeated."""
-    if classes > max(2, rows / 2):
-        note(f"The label's {classes} values are taken as classes; --loss squared fits numbers.")
-
-
 def has_continuous_label(table: Table, name: str | None) -> bool:
     """Whether the label is continuous if it is named, and otherwise whether no column could be classes."""
     if name := name or table.label or (table.built_in.label if table.built_in else None):

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdviz.arrays import Array
-from gdviz.data.numbers import note_if_each_is_a_class
 from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options import limits
 from gdviz.options.settings import Training
 from gdviz.solver.descent import Descent, Frame, budget
 from gdviz.solver.losses import loss_named
+from gdviz.solver.mixups import note_if_each_is_a_class
 from gdviz.solver.models.linear import Linear
 from gdviz.solver.objective import DataObjective
 from gdviz.solver.optimizers.spec import OptimizerSpec

@@ -9,6 +9,7 @@ import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.errors import InputError, listing
+from gdviz.report import note
 from gdviz.solver.losses import per_class
 from gdviz.solver.losses.cross_entropy import LOSS
 from gdviz.solver.terms import Terms
@@ -87,3 +88,9 @@ def refuse_if_misread(losses: Array, late_accuracy: float, readings: Sequence[Re
             f"As given, the model is right on {late_accuracy:.0%} of the rows, but with {best.cause} on {accuracy:.0%}."
             f" {best.way_out}"
         )
+
+
+def note_if_each_is_a_class(rows: int, classes: int) -> None:
+    """A few numbers count as classes, which is seldom what is meant where hardly any is repeated."""
+    if classes > max(2, rows / 2):
+        note(f"The label's {classes} values are taken as classes; --loss squared fits numbers.")

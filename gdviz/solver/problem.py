@@ -7,11 +7,12 @@ import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.data.dataset import Dataset, Rows, dataset_of
-from gdviz.data.numbers import has_continuous_label, note_if_each_is_a_class
+from gdviz.data.numbers import has_continuous_label
 from gdviz.data.table import Table
 from gdviz.options.settings import Modelled, Training
 from gdviz.reuse import Cache
 from gdviz.solver.losses import Loss, loss_named, per_class
+from gdviz.solver.mixups import note_if_each_is_a_class
 from gdviz.solver.models.linear import Linear
 from gdviz.solver.objective import DataObjective
 from gdviz.solver.projection import DataPlane, Field
