@@ -1,4 +1,4 @@
-"""Telling when a replayed model is being read wrongly: its classes, its features or its weights in another order."""
+"""Telling when a model or its label is being read wrongly, as with classes, features or weights in another order."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
