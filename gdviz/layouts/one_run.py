@@ -20,18 +20,19 @@ class OneRunScene(TrainingScene):
     @property
     def usually_shows_surface(self) -> bool:
         """Beside a line that gdviz fits, where the surface is exact."""
-        return self.fits_numbers and bool(self.result.specs) and self.result.runs[0].params.shape[1] == 2
+        return self.result.fits_numbers and bool(self.result.specs) and self.result.runs[0].params.shape[1] == 2
 
     @property
     def usual_height(self) -> int:
         return 740 if self.usually_shows_surface else super().usual_height
 
     def usual_layout(self, page: Page) -> Slot:
-        data, readout, loss = (self.panel(page, name) for name in ("data", "readout", "loss"))
-        rule = optional(self.panel(page, "rule")) if rule_lines(self.result) else Slot()
-        beside, below = row(data, column(readout, optional(loss), rule)), column(data, row(column(readout, rule), loss))
+        data = self.panel(page, "data")
         if self.usually_shows_surface:
             return first_that_fits(self.data_beside_surface(page, self.result), data)
+        readout, loss = self.panel(page, "readout"), self.panel(page, "loss")
+        rule = optional(self.panel(page, "rule")) if rule_lines(self.result) else Slot()
+        beside, below = row(data, column(readout, optional(loss), rule)), column(data, row(column(readout, rule), loss))
         return first_that_fits(if_wide(beside), below, column(data, readout, optional(loss)), data)
 
     @property
@@ -45,7 +46,7 @@ class OneRunScene(TrainingScene):
         if run.diverged_at is not None:
             return say("{title}: the run diverges at step {n}.", title=title, n=run.diverged_at)
         outcome: dict[str, Any] = run.outcome
-        if self.fits_numbers:
+        if self.result.fits_numbers:
             return super().alt
         known = {"title": title, "n": int(run.steps[-1]), "accuracy": percent(outcome["accuracy"])}
         if run.plane.test:
@@ -74,7 +75,7 @@ class OptimizerScene(OneRunScene):
     @property
     def usual_title(self) -> str:
         say, name, terms = self.say, self.optimizer_name, self.result.objective.model.terms
-        if not self.fits_numbers:
+        if not self.result.fits_numbers:
             return say("{optimizer} learns a decision boundary", optimizer=name)
         if terms.width > 1:
             return say("{optimizer} fits {n} features", optimizer=name, n=terms.width)
@@ -102,7 +103,11 @@ class ReplayScene(OneRunScene):
 
     @property
     def usual_title(self) -> str:
-        return self.say("A fit being learned") if self.fits_numbers else self.say("A decision boundary being learned")
+        return (
+            self.say("A fit being learned")
+            if self.result.fits_numbers
+            else self.say("A decision boundary being learned")
+        )
 
     @property
     def subtitle(self) -> list[str]:

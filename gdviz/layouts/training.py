@@ -16,7 +16,7 @@ from gdviz.scene.pacing import training_timeline, with_glides
 from gdviz.scene.scene import Scene
 from gdviz.scene.slots import Slot, Span, column, first_that_fits, row
 from gdviz.scene.timeline import FPS, Timeline
-from gdviz.solver.experiment import DataExperiment, Experiment, FunctionExperiment
+from gdviz.solver.experiment import DataExperiment, Experiment
 from gdviz.solver.report import runs_report
 from gdviz.solver.runs import DataRun, Run
 from gdviz.wording.metrics import metric_texts
@@ -35,12 +35,8 @@ class TrainingScene(Scene):
         settings, timeline = self.settings, training_timeline(self.result, self.settings.frames, self.say)
         if settings.arrows and not self.shows_surface:
             raise InputError("--arrows are drawn on the loss surface, and this picture has none. Add it to --panels.")
-        glides = self.shows_surface or self.fits_numbers
+        glides = self.shows_surface or self.result.fits_numbers
         return with_glides(timeline, self.result.runs, settings.frames, settings.fps or FPS) if glides else timeline
-
-    @property
-    def fits_numbers(self) -> bool:
-        return isinstance(self.result, DataExperiment) and self.result.plane.dataset.is_continuous
 
     @property
     def usually_shows_surface(self) -> bool:
@@ -71,8 +67,8 @@ class TrainingScene(Scene):
         return shown[0] if len(shown) == 1 else list(zip(*shown))
 
     def with_key(self, page: Page, slot: Slot, names: Sequence[object]) -> Slot:
-        is_curve = isinstance(self.result, FunctionExperiment) and self.result.is_curve  # its headings name the runs
-        needed = "surface" in names and hasattr(self.settings, "optimizers") and not is_curve
+        # A curve's headings name the runs.
+        needed = "surface" in names and hasattr(self.settings, "optimizers") and not self.result.is_curve
         return column(slot, run_key(page, self.result), gap=4 if page.compact else 10) if needed else slot
 
     def figures(self) -> dict[str, object]:
@@ -102,7 +98,7 @@ class TrainingScene(Scene):
     def alt(self) -> str:
         say, runs, title = self.say, self.result.runs, self.title or self.usual_title
         ends = ", ".join(f"{name} {self._ending(run)}" for run, name in zip(runs, self.result.names(say)))
-        if runs[0].held_out_losses is not None and self.fits_numbers:
+        if runs[0].held_out_losses is not None and self.result.fits_numbers:
             return say("{title}. Final loss and R² on held-out rows: {ends}.", title=title, ends=ends)
         if runs[0].held_out_losses is not None:
             return say("{title}. Final loss and accuracy on held-out rows: {ends}.", title=title, ends=ends)

@@ -8,7 +8,7 @@ import numpy as np
 from gdviz.arrays import Array
 from gdviz.grading.study import Study
 from gdviz.scene.timeline import Timeline
-from gdviz.solver.experiment import Experiment, FunctionExperiment
+from gdviz.solver.experiment import Experiment
 from gdviz.solver.runs import Run
 from gdviz.wording.numbers import brief
 from gdviz.wording.words import Words
@@ -61,8 +61,7 @@ def _last_shown(experiment: Experiment[Run], run: Run) -> float:
 
     On a curve the runaway is the lesson, so it is shown for as long as it has numbers.
     """
-    on_curve = isinstance(experiment, FunctionExperiment) and experiment.is_curve
-    if run.diverged_at is None or (on_curve and run.history.blew_up_at is None):
+    if run.diverged_at is None or (experiment.is_curve and run.history.blew_up_at is None):
         return experiment.end
     step = min(run.diverged_at + max(_STEPS_AFTER_DIVERGING, run.diverged_at // 4), run.history.blew_up_at or math.inf)
     return min(experiment.end, float(experiment.time_of(run, step)))

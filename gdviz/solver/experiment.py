@@ -48,6 +48,16 @@ class Experiment(ABC, Generic[R]):
         """Whether the axes of the surface have the same units, and so deserve equal scales."""
         return True
 
+    @property
+    def fits_numbers(self) -> bool:
+        """Whether the runs fit a continuous label."""
+        return False
+
+    @property
+    def is_curve(self) -> bool:
+        """Whether the runs descend a function of one variable."""
+        return False
+
     def surface(self, limits: tuple[Range, ...]) -> LossSurface:
         if limits not in self._surfaces:
             self._surfaces[limits] = LossSurface.of(self.objective, self.parameter_plane, limits, self.runs)
@@ -166,6 +176,10 @@ class DataExperiment(Experiment[DataRun]):
     @property
     def rows(self) -> int:
         return len(self.plane.dataset.train)
+
+    @property
+    def fits_numbers(self) -> bool:
+        return self.plane.dataset.is_continuous
 
     @property
     def objective(self) -> DataObjective:

@@ -24,10 +24,6 @@ from gdviz.solver.runs import Run
 from gdviz.wording.words import Words
 
 
-def _fits_numbers(experiment: Experiment[Run]) -> bool:
-    return isinstance(experiment, DataExperiment) and experiment.plane.dataset.is_continuous
-
-
 def _axis_names(experiment: Experiment[Run], say: Words, briefly: bool) -> list[str]:
     if isinstance(experiment, FunctionExperiment):
         return list(experiment.function.variables)
@@ -35,8 +31,8 @@ def _axis_names(experiment: Experiment[Run], say: Words, briefly: bool) -> list[
         return [say("Direction {n}", n=n) for n in (1, 2)]
     standardized = experiment.objective.model.terms.standardize
     if briefly:
-        return [say("Slope"), say("Intercept")] if _fits_numbers(experiment) else ["w", "b"]
-    if _fits_numbers(experiment):
+        return [say("Slope"), say("Intercept")] if experiment.fits_numbers else ["w", "b"]
+    if experiment.fits_numbers:
         return (
             [say("Slope, standardised"), say("Intercept, standardised")]
             if standardized
@@ -62,9 +58,9 @@ def _arrows(experiment: Experiment[Run], timeline: Timeline) -> list[Array]:
 def _draw_captions(page: Page, box: Box, experiment: Experiment[Run], arrows: bool) -> Box:
     """What ties the surface to the data beside it, and the key to the arrows. Returns the room between."""
     say, theme = page.say, page.theme
-    if "data" in page.shown and isinstance(experiment, DataExperiment):
+    if "data" in page.shown:
         tie = say("each point here is a boundary there")
-        if _fits_numbers(experiment):
+        if experiment.fits_numbers:
             is_line = experiment.parameter_plane.share is None
             tie = say("each point here is a line there") if is_line else say("each point here is a fit there")
         box = page.caption(box, say("The parameters"), tie)
@@ -88,7 +84,7 @@ def _draw_surface(page: Page, experiment: Experiment[Run], timeline: Timeline, s
         names,
         run_looks(page, experiment),
         timeline.positions,
-        page.say("best fit") if _fits_numbers(experiment) else page.say("minimum"),
+        page.say("best fit") if experiment.fits_numbers else page.say("minimum"),
         _arrows(experiment, timeline) if settings.arrows else (),
     )
     return (draw_relief if in_relief else draw_contours)(page, box, terrain)
