@@ -7,6 +7,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from gdviz.interrupts import stop_if_interrupted
+
 T = TypeVar("T")
 
 
@@ -45,8 +47,14 @@ def note(text: str) -> None:
             listener.notes.append(text)
 
 
-def progress(items: Iterable[T], label: str, total: int | None, unit: str, log: bool = False) -> Iterable[T]:
-    """`items` behind a progress bar on a terminal. Elsewhere, `log` prints the label instead."""
+def progress(items: Iterable[T], label: str, total: int | None, unit: str, log: bool = False) -> Iterator[T]:
+    """The items of a long job, behind a progress bar on a terminal. Elsewhere, `log` prints the label instead."""
+    for item in _behind_bar(items, label, total, unit, log):
+        stop_if_interrupted()
+        yield item
+
+
+def _behind_bar(items: Iterable[T], label: str, total: int | None, unit: str, log: bool) -> Iterable[T]:
     if is_quiet() or sys.stderr is None:
         return items
     if not sys.stderr.isatty():

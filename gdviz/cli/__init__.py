@@ -11,8 +11,8 @@ from typing import NoReturn
 import click
 
 from gdviz.cli.commands import group
-from gdviz.cli.signals import interrupt_on_signals
 from gdviz.errors import InputError
+from gdviz.interrupts import interruptible
 
 
 def _fail(message: object, status: int) -> NoReturn:
@@ -37,8 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         getattr(stream, "reconfigure", dict)(errors="backslashreplace")
     _drop_inherited_backend()
     try:
-        interrupt_on_signals()
-        with warnings.catch_warnings():
+        with interruptible(), warnings.catch_warnings():
             warnings.formatwarning = lambda message, *_, **__: f"gdviz: {message}\n"
             # On Windows, click would expand ~, $NAME and * in every argument, titles included.
             sys.exit(group.main(arguments, prog_name="gdviz", standalone_mode=False, windows_expand_args=False) or 0)

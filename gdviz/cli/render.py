@@ -16,6 +16,7 @@ from gdviz.cli import summary
 from gdviz.cli.workers import in_parallel
 from gdviz.errors import InputError, listing, quoted
 from gdviz.export.files import destinations, expanded
+from gdviz.interrupts import stop_if_interrupted
 from gdviz.options.settings import Look
 from gdviz.report import listening, progress
 
@@ -63,6 +64,7 @@ def _render(order: Order) -> Outcome:
             steering = summary.steering_report(order.file, scene.settings.given(), scene.show()) if order.show else ""
         return Outcome(scene.summary | {"notes": list(dict.fromkeys([*scene.notes, *notes]))}, steering=steering)
     except (Exception, SystemExit) as error:
+        stop_if_interrupted()
         return _failure(order.file, error)
     finally:
         sys.path.pop(0)

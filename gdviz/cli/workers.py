@@ -12,29 +12,30 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import TypeVar
 
-from gdviz.cli.signals import interrupt_on_signals
+from gdviz.interrupts import SECONDS_TO_TIDY, interruptible
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-_SECONDS_TO_STOP = 10.0
+_TIMES_TO_ASK = 3
 
 
 def _serve(work: Callable[[Task], Result], pipe: Connection) -> None:
     """A worker: does each task that arrives, until its pipe closes or it is told to stop."""
-    with suppress(EOFError, KeyboardInterrupt, BrokenPipeError):
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the command stops its workers with this, so it is never ignored
-        interrupt_on_signals()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the command stops its workers with this, so it is never ignored
+    with suppress(EOFError, KeyboardInterrupt, BrokenPipeError), interruptible():
         while True:
             pipe.send(work(pipe.recv()))
 
 
 def _stop(workers: Sequence[BaseProcess]) -> None:
-    """Ask them all to stop, and kill any that has not when its time to tidy up is over."""
+    """Ask them all to stop, again whenever their time to tidy up is over, and at last kill any that has not."""
+    for _ in range(_TIMES_TO_ASK):
+        for worker in workers:
+            worker.terminate()
+        deadline = time.monotonic() + SECONDS_TO_TIDY + 1
+        for worker in workers:
+            worker.join(max(0.0, deadline - time.monotonic()))
     for worker in workers:
-        worker.terminate()
-    deadline = time.monotonic() + _SECONDS_TO_STOP
-    for worker in workers:
-        worker.join(max(0.0, deadline - time.monotonic()))
         worker.kill()
 
 

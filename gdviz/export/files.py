@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gdviz.errors import ExportError, InputError, listing, quoted
+from gdviz.interrupts import stop_if_interrupted
 
 SUFFIXES = (".gif", ".mp4", ".webp", ".html", ".png", ".svg", ".csv")
 
@@ -94,6 +95,7 @@ def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
             draft.parent.mkdir(parents=True, exist_ok=True)
             draft.touch(exist_ok=False)
         yield drafts
+        stop_if_interrupted()
         for draft, target in zip(drafts, targets):
             if target.exists():
                 shutil.copymode(target, draft)

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from gdviz.draw.layer import Pixels, pixels_of
 from gdviz.errors import InputError
 from gdviz.garbage import uncollected
+from gdviz.interrupts import stop_if_interrupted
 from gdviz.player.backend import SMALLEST, toolkit
 from gdviz.player.background import Background
 from gdviz.player.changes import Changes
@@ -312,6 +313,7 @@ class Player:
         """Play until the window is closed, and return the settings last asked for, as keywords."""
         try:
             while self.is_open:
+                stop_if_interrupted()
                 if not self.tick():
                     time.sleep(_NAP)
         finally:

@@ -97,7 +97,7 @@ class DataObjective:
             gradient = self.gradient(params := params_at(point), everyone).reshape(outputs, -1) @ basis.T
             return float(self.losses(params[None])[0]), gradient.ravel()
 
-        rounds = iter(progress(count(), "Finding the minimum", None, "rounds"))
+        rounds = progress(count(), "Finding the minimum", None, "rounds")
         options = {"maxiter": 2000, "ftol": 1e-13, "gtol": 1e-9, "maxcor": 30}
         search = partial(minimize, jac=True, method="L-BFGS-B", options=options, callback=lambda _: next(rounds))
         found = search(loss_and_gradient, np.zeros(outputs * len(basis)))

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import gdviz_command
+
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
 OUTPUTS = {"boundary": ["-o", "a.gif", "-o", "a.mp4"], "render": ["-o", "{name}.gif", "-o", "{name}.mp4"]}
 
@@ -61,3 +63,43 @@ def test_under_nohup_a_closed_terminal_changes_nothing(writing):
     process = writing("boundary", steps=300, ignoring=[signal.SIGHUP])
     os.killpg(process.pid, signal.SIGHUP)
     assert process.communicate(timeout=120)[1] == "" and Path("a.gif").read_bytes().startswith(b"GIF")
+
+
+# Each scene signals its own process, from a place where the KeyboardInterrupt does not get through.
+MISLAID = {
+    "dropped in a finalizer": "class Garbage:\n    def __del__(self): interrupt()\nhappen = Garbage",
+    "turned into another error": (
+        "def happen():\n    try: interrupt()\n    except KeyboardInterrupt: raise ValueError('Invalid box') from None"
+    ),
+    "swallowed": "def happen():\n    with contextlib.suppress(KeyboardInterrupt): interrupt()",
+}
+MISLAYING_SCENE = """
+import contextlib, os, pathlib, signal, time
+import gdviz
+from gdviz.export.gif import GifWriter
+
+def interrupt():
+    os.killpg(0, signal.SIGINT)
+    time.sleep(5)
+{how}
+add = GifWriter.add
+def add_interrupted(writer, *arguments):
+    GifWriter.add = lambda *_: pathlib.Path("went on").touch()
+    happen()
+    add(writer, *arguments)
+GifWriter.add = add_interrupted
+scene = gdviz.boundary()
+"""
+
+
+@pytest.mark.parametrize("how", MISLAID)
+@pytest.mark.parametrize("others", [[], ["b.py", "c.py"]], ids=["alone", "in workers"])
+def test_an_interrupt_that_a_library_mislays_still_stops_the_command(how, others):
+    Path("a.py").write_text(MISLAYING_SCENE.format(how=MISLAID[how]))
+    for file in others:
+        Path(file).write_text("import gdviz\nscene = gdviz.boundary(steps=9000, frames=9000)")
+    Path("a.gif").write_text("mine")
+    done = gdviz_command("render", "a.py", *others, "--quiet", "-o", "{name}.gif", process_group=0)
+    assert done.stderr.strip() == "gdviz: error: interrupted; no file was left half written."
+    assert done.returncode == 130 and Path("a.gif").read_text() == "mine"
+    assert sorted(path.name for path in Path().iterdir()) == ["a.gif", "a.py", *others]
