@@ -4,12 +4,14 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import islice
 
 # In a column of numbers these are gaps. In a column of classes most can be names too; see `labels`.
 GAPS = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "null", "none", "<na>", "?", "-", "--", "–", "—", "."}
     | {"#n/a", "#div/0!", "#value!", "#num!"}
 )
+_MARKED_CELLS = 2_000  # enough to tell the decimal mark
 _PLAIN = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|infinity)", re.IGNORECASE | re.ASCII)
 _DRESSING = re.compile(r"^'|(?<![\d.,])[$€£¥] ?| ?[$€£¥%円]$")
 _GROUPED = r"[-+]?[1-9]\d{0,2}(?:[%s '’]\d{3})+(?:[%s]\d*)?"
@@ -54,9 +56,6 @@ def is_code(text: str) -> bool:
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark under which more of the cells are numbers; None if they do not tell."""
-    lead = sum(
-        (number_in(cell, ",") is not None) - (number_in(cell, ".") is not None)
-        for cell in cells
-        if "," in cell or "." in cell
-    )
+    marked = islice((cell for cell in cells if "," in cell or "." in cell), _MARKED_CELLS)
+    lead = sum((number_in(cell, ",") is not None) - (number_in(cell, ".") is not None) for cell in marked)
     return None if lead == 0 else "," if lead > 0 else "."

@@ -76,7 +76,8 @@ class Column:
     table: str
     position: int
     unnamed: bool
-    decimal: str | None
+    decimal: str
+    doubtful: str | None  # a mark that the table does not show to stand for decimals or for thousands
     has_lines: bool  # whether the index holds line numbers
 
     @property
@@ -111,14 +112,14 @@ class Column:
             return self.cells.to_numpy(dtype=float, na_value=np.nan), np.zeros(len(self.cells), dtype=bool)
         codes, distinct = pd.factorize(self.cells)
         words = list(map(str, distinct))
-        decimal = decimal_mark(words[:_GLANCE]) or self.decimal
-        if decimal is None and (unclear := next((w for w in words if "," in w and is_number(w)), None)):
+        shown, mark = decimal_mark(words), self.doubtful
+        if not shown and mark and (unclear := next((w for w in words if mark in w and is_number(w)), None)):
             raise InputError(
                 f"{self.place(int(np.argmax(codes == words.index(unclear))))}: {quoted(unclear)} in column"
-                f" {quoted(self.name)} could have a decimal comma or a thousands separator."
-                " Save the table with decimal points and no thousands separators."
+                f" {quoted(self.name)} could have a decimal {'comma' if mark == ',' else 'point'} or a thousands"
+                " separator. Save the table with commas between its cells and no thousands separators."
             )
-        found = [number_in(word, decimal or ".") for word in words] + [np.nan]
+        found = [number_in(word, shown or self.decimal) for word in words] + [np.nan]
         return np.array(found, dtype=float)[codes], np.array([value is None for value in found])[codes]
 
     @property
@@ -162,7 +163,7 @@ class Column:
         """What each distinct word stands for: a number, a class, or None for a gap."""
         real = [word for word in words if not is_gap(word) or word.lower() == "none"]
         if real and all(is_number(word) and not is_code(word) for word in real):
-            decimal = decimal_mark(real[:_GLANCE]) or self.decimal or "."
+            decimal = decimal_mark(real) or self.decimal
             numbers = [number_in(word, decimal) for word in words]
             return [plain(n) if n is not None and np.isfinite(n) else None for n in numbers]
         names: list[Any] = [None] * len(words)

@@ -5,8 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from gdviz.data.cells import decimal_mark, is_number
-from gdviz.errors import InputError, quoted
+from gdviz.data.cells import is_number
 
 SPACES, WIDE_SPACES = r"\s+", r"\s{2,}|\t"
 
@@ -63,13 +62,6 @@ def separator_of(lines: list[str]) -> str:
     spaces = max(SPACES, WIDE_SPACES, key=lambda spaces: len(_regular(split(lines, spaces))))
     if mark is None:
         return spaces if _regular(split(lines, spaces)) else ","
-    if mark == ";":
-        numbers = [cell for row in _regular(marks[mark]) for cell in row.cells if is_number(cell)]
-        if (dotted := [cell for cell in numbers if "." in cell]) and not any(decimal_mark([cell]) for cell in numbers):
-            raise InputError(
-                f"Between semicolons, {quoted(dotted[0])} could have a decimal point or a thousands separator."
-                " Save the table with commas between its cells and no thousands separators."
-            )
     if mark == "\t":
         tabbed = [line for line in lines if "\t" in line.strip()]
         uneven = len(_regular(split(tabbed, mark))) < len(tabbed) == len(_regular(split(tabbed, spaces)))

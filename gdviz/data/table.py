@@ -100,7 +100,9 @@ def _table(
             unique += f" ({position + 1})"
         kept = _with_truths(column if filled.all() else column[filled])
         unnamed = reading.has_header and not heading
-        columns[unique] = Column(unique, kept, name, position, unnamed, reading.decimal, bool(reading.typed))
+        columns[unique] = Column(
+            unique, kept, name, position, unnamed, reading.decimal, reading.doubtful, bool(reading.typed)
+        )
     # The columns hold all that is needed, so the untidied cells can go.
     return Table(name, columns, replace(reading, frame=pd.DataFrame()), path, built_in, label)
 

@@ -32,7 +32,8 @@ class _Layout:
     width: int
     spare: int = 0  # further cells that some rows have, which must be empty
     numeric: frozenset[int] = frozenset()  # columns that begin with numbers
-    decimal: str | None = "."  # None if the first rows do not tell
+    decimal: str = "."
+    doubtful: str | None = None  # as in a Reading
     options: dict[str, Any] = field(default_factory=dict)  # for pandas
     lines: int = 0  # in the whole file
 
@@ -64,9 +65,10 @@ def _delimited_layout(head: list[str], name: str, column_names: str | None, sepa
     numeric = frozenset(
         i for i in range(width) if columns[i].issubset([*numbers[i], *_GAPS]) and not any(map(is_code, numbers[i]))
     )
-    decimal = decimal_mark(cell for column in numbers for cell in column)
+    shown = decimal_mark(cell for column in numbers for cell in column)
+    usual, other = (",", ".") if separator == ";" else (".", ",")
     spare = max([width, *map(len, data)]) - width
-    return _Layout(separator, header, skipped, width, spare, numeric, decimal)
+    return _Layout(separator, header, skipped, width, spare, numeric, shown or usual, None if shown else other)
 
 
 def _arff_layout(text: TextIO, name: str) -> _Layout:
@@ -181,5 +183,5 @@ def read_text(source: Source, encoding: str | None, column_names: str | None, se
         frame = _parse(source, codec, layout, layout.numeric)
     except UnicodeError:
         raise InputError(f"{source.name} is not {codec} text. Name its encoding with --encoding.") from None
-    decimal = layout.decimal or {";": ",", ",": None}.get(layout.separator)
-    return Reading(frame, partial(_parse, source, codec, layout, frozenset()), decimal, bool(layout.header))
+    typed = partial(_parse, source, codec, layout, frozenset())
+    return Reading(frame, typed, layout.decimal, layout.doubtful, bool(layout.header))

@@ -188,6 +188,23 @@ def test_a_long_row_is_named_even_at_the_start_of_a_chunk(row, extra, monkeypatc
         loaded("x,y\n" + "1.5,2\n" * row + f"1.5,2{extra}\n" + "1.5,2\n" * 5)
 
 
+WHOLE_NUMBERS = "n;kind\n" + "".join(f"{i % 1000};{'ab'[i % 2]}\n" for i in range(9000))
+
+
+@pytest.mark.parametrize(
+    ("late", "numbers"),
+    [(["1,200", "-"], [1.2]), (["1.200", "2.350,5"], [1200, 2350.5]), (["1.200", "2.5"], [1.2, 2.5])],
+)
+def test_between_semicolons_the_decimal_mark_may_first_show_far_down(late, numbers):
+    table = loaded(WHOLE_NUMBERS + "".join(f"{cell};a\n" for cell in late))
+    assert table.n[9000:].dropna().tolist() == numbers
+
+
+def test_a_dot_that_could_be_either_is_refused_however_far_down():
+    with pytest.raises(gdviz.InputError, match=r'line 9,002.*"1.200" in column "n" could have a decimal point'):
+        loaded(WHOLE_NUMBERS + "1.200;a\n")
+
+
 def test_a_chunk_of_nothing_but_empty_lines():
     assert len(loaded("x,y\n" + "1.5,a\n" * 50 + "\n" * 200_000 + "2.5,b\n")) == 51
 
@@ -322,7 +339,7 @@ def test_encoding_overrides_the_guess():
         (zipped({"train.csv": "a,b\n1,2", "test.csv": "a\n1"}), 'several files: "train.csv"'),
         ("a,b\n1,2\n3,4\n5,6,7\n8,9\n", "line 4 has more"),
         ('a,b\n"1,234",x\n"2,345",y\n', "decimal comma or a thousands separator"),
-        ("a;b\n850;x\n1.200;y\n", '"1.200" could have a decimal point or a thousands separator'),
+        ("a;b\n850;x\n1.200;y\n", '"1.200" in column "a" could have a decimal point or a thousands separator'),
     ],
     ids=lambda value: value if isinstance(value, str) and value.isprintable() else "",
 )
