@@ -11,7 +11,7 @@ from gdviz.data.inputs import Input
 from gdviz.data.table import no_file
 from gdviz.errors import InputError
 from gdviz.export.files import expanded
-from gdviz.layouts.several_runs import LandscapeScene
+from gdviz.layouts.several_runs import FunctionLandscapeScene, TableLandscapeScene
 from gdviz.options.settings import LandscapeSettings
 from gdviz.report import note
 from gdviz.reuse import Cache
@@ -82,13 +82,13 @@ def landscape(settings: LandscapeSettings, data: object = None) -> Scene:
     -2.7
     """
     if is_built_in(data, FUNCTIONS):
-        return LandscapeScene.of(partial(_on_function, built_in_function(str(data))), settings)
+        return FunctionLandscapeScene.of(partial(_on_function, built_in_function(str(data))), settings)
     # Unlike Path.exists, this takes a text that is too long to be a file's name.
     if isinstance(data, str) and not (data == "-" or data.lower() in BUILT_IN or os.path.exists(expanded(data))):  # noqa: PTH110
         if not looks_like_formula(data):
             raise no_file(data, FUNCTIONS, " a formula such as x*y or sin(x),")
-        return LandscapeScene.of(partial(_on_function, formula_function(data)), settings)
+        return FunctionLandscapeScene.of(partial(_on_function, formula_function(data)), settings)
     if callable(data):
-        return LandscapeScene.of(partial(_on_function, data), settings)
+        return FunctionLandscapeScene.of(partial(_on_function, data), settings)
     compute = partial(_on_usual_table, Input("penguins")) if data is None else partial(_on_table, Input(data))
-    return LandscapeScene.of(compute, settings)
+    return TableLandscapeScene.of(compute, settings)

@@ -51,8 +51,8 @@ def joined(lines: Any) -> Any:
     return np.concatenate([part for line in lines for part in (line, [(np.nan, np.nan)])] or [np.empty((0, 2))])
 
 
-def uprights(xs: Any, top: float, bottom: float) -> Any:
-    """Vertical lines, as one."""
-    points = np.empty((len(xs), 3, 2))
-    points[:, :, 0], points[:, :, 1] = np.asarray(xs)[:, None], (top, bottom, np.nan)
+def uprights(xs: Any, tops: Any, bottoms: Any) -> Any:
+    """Vertical lines, as one. Their ends are a height for each, or one for all."""
+    points = np.full((len(xs), 3, 2), np.nan)
+    points[:, :, 0], points[:, 0, 1], points[:, 1, 1] = np.asarray(xs)[:, None], tops, bottoms
     return points.reshape(-1, 2)

@@ -64,8 +64,8 @@ class CompareScene(SeveralRunsScene):
         ]
 
 
-class LandscapeScene(SeveralRunsScene):
-    result: DataExperiment | FunctionExperiment
+class TableLandscapeScene(SeveralRunsScene):
+    result: DataExperiment
 
     @property
     def usually_shows_surface(self) -> bool:
@@ -73,58 +73,19 @@ class LandscapeScene(SeveralRunsScene):
 
     @property
     def usual_height(self) -> int:
-        if isinstance(self.result, DataExperiment):
-            return 820
-        return (640 if len(self.result.runs) <= 4 else 860) if self.result.is_curve else super().usual_height
+        return 820
 
     def usual_layout(self, page: Page) -> Slot:
-        surface, readout, loss = (self.panel(page, name) for name in ("surface", "readout", "loss"))
-        if isinstance(self.result, DataExperiment):
-            panels = first_that_fits(self.data_beside_surface(page, self.result), surface)
-        elif self.result.is_curve:
-            panels = column(surface, optional(replace(loss, height=Span(150, 2.4))))
-        else:
-            beside, below = row(surface, column(optional(readout), loss)), column(surface, row(readout, loss))
-            panels = first_that_fits(if_wide(beside), below, column(surface, optional(readout), loss), surface)
+        panels = first_that_fits(self.data_beside_surface(page, self.result), self.panel(page, "surface"))
         return self.with_key(page, panels, ["surface"])
 
     @property
     def usual_title(self) -> str:
-        say, result = self.say, self.result
-        if isinstance(result, DataExperiment):
-            return say("Routes down the loss surface")
-        function, rates = result.function, {spec.lr for spec in result.specs}
-        if result.is_curve and self.only_optimizer and len(rates) == len(result.specs) > 1:
-            return say("One start, {n} learning rates", n=len(rates))
-        name = say(function.name) if function.window else function.name or self.signature
-        return say("Routes down {function}", function=name)
-
-    @property
-    def signature(self) -> str:
-        return f"f({', '.join(self.result.function.variables)})" if isinstance(self.result, FunctionExperiment) else ""
-
-    @property
-    def typeset(self) -> str:
-        return self.result.function.typeset if isinstance(self.result, FunctionExperiment) else ""
-
-    def _function_phrases(self, result: FunctionExperiment) -> list[str]:
-        say, start = self.say, [brief(number, 3) for number in result.start]
-        formula = result.function.formula and f"{self.signature} = {result.function.formula}"
-        if not result.is_curve:
-            return [formula, self.only_optimizer, say("start ({x}, {y})", x=start[0], y=start[1])]
-        is_plain = all(isinstance(spec.optimizer, Plain) for spec in result.specs)
-        return [
-            formula,
-            say("Gradient descent") if self.only_optimizer and is_plain else self.only_optimizer,
-            say("from {name} = {x}", name=result.function.variables[0], x=start[0]),
-            say("next move = −η × slope") if is_plain else "",
-        ]
+        return self.say("Routes down the loss surface")
 
     @property
     def subtitle(self) -> list[str]:
         say, result = self.say, self.result
-        if isinstance(result, FunctionExperiment):
-            return self._function_phrases(result)
         plotted = "data" in self.settings.panels or not self.names_panels
         batches = {batch_phrase(spec, result.rows, say) for spec in result.specs}
         return [
@@ -138,5 +99,57 @@ class LandscapeScene(SeveralRunsScene):
         ]
 
     def figures(self) -> dict[str, object]:
-        on_data = isinstance(self.result, DataExperiment)
-        return super().figures() | ({"plane_share": self.result.parameter_plane.share or 1.0} if on_data else {})
+        return super().figures() | {"plane_share": self.result.parameter_plane.share or 1.0}
+
+
+class FunctionLandscapeScene(SeveralRunsScene):
+    result: FunctionExperiment
+
+    @property
+    def usually_shows_surface(self) -> bool:
+        return True
+
+    @property
+    def usual_height(self) -> int:
+        return (640 if len(self.result.runs) <= 4 else 860) if self.result.is_curve else super().usual_height
+
+    def usual_layout(self, page: Page) -> Slot:
+        surface, loss = self.panel(page, "surface"), self.panel(page, "loss")
+        if self.result.is_curve:
+            return column(surface, optional(replace(loss, height=Span(150, 2.4))))
+        readout = self.panel(page, "readout")
+        beside, below = row(surface, column(optional(readout), loss)), column(surface, row(readout, loss))
+        panels = first_that_fits(if_wide(beside), below, column(surface, optional(readout), loss), surface)
+        return self.with_key(page, panels, ["surface"])
+
+    @property
+    def usual_title(self) -> str:
+        say, result = self.say, self.result
+        function, rates = result.function, {spec.lr for spec in result.specs}
+        if result.is_curve and self.only_optimizer and len(rates) == len(result.specs) > 1:
+            return say("One start, {n} learning rates", n=len(rates))
+        name = say(function.name) if function.window else function.name or self.signature
+        return say("Routes down {function}", function=name)
+
+    @property
+    def signature(self) -> str:
+        return f"f({', '.join(self.result.function.variables)})"
+
+    @property
+    def typeset(self) -> str:
+        return self.result.function.typeset
+
+    @property
+    def subtitle(self) -> list[str]:
+        say, result = self.say, self.result
+        start = [brief(number, 3) for number in result.start]
+        formula = result.function.formula and f"{self.signature} = {result.function.formula}"
+        if not result.is_curve:
+            return [formula, self.only_optimizer, say("start ({x}, {y})", x=start[0], y=start[1])]
+        is_plain = all(isinstance(spec.optimizer, Plain) for spec in result.specs)
+        return [
+            formula,
+            say("Gradient descent") if self.only_optimizer and is_plain else self.only_optimizer,
+            say("from {name} = {x}", name=result.function.variables[0], x=start[0]),
+            say("next move = −η × slope") if is_plain else "",
+        ]

@@ -38,12 +38,16 @@ def brief(value: float, digits: int = 4) -> str:
     return f"{value:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", MINUS)
 
 
+def _unit_of(size: float) -> tuple[float, str]:
+    """The thousands, millions or billions that a number of this size is written in, with their letter."""
+    units = ((1e9, "B"), (1e6, "M"), (1e3, "k"))
+    return next(((unit, letter) for unit, letter in units if max(unit, 1e4) <= size < 1000 * unit), (1, ""))
+
+
 def loss_label(value: float) -> str:
-    """A round number on a surface or a log scale, in thousands or millions where it is large."""
-    for unit, suffix in ((1e6, "M"), (1e3, "k")):
-        if max(unit, 1e4) <= abs(value) < 1000 * unit:
-            return brief(value / unit) + suffix
-    return brief(value)
+    """A round number on a surface or a log scale."""
+    unit, letter = _unit_of(abs(value))
+    return brief(value / unit) + letter
 
 
 def tick_labels(values: Sequence[float]) -> list[str]:
@@ -53,8 +57,8 @@ def tick_labels(values: Sequence[float]) -> list[str]:
     if largest >= 1e12 or 0 < largest < 1e-4:
         digits = max(4, math.ceil(math.log10(largest / step)) + 2)
         return [brief(value if abs(value) > step * 1e-6 else 0, digits) for value in values]
-    for unit, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if max(unit, 1e4) <= largest < 1000 * unit and step >= unit / 10:
-            return [brief(value / unit) + suffix if value else "0" for value in values]
+    unit, letter = _unit_of(largest)
+    if letter and step >= unit / 10:
+        return [brief(value / unit) + letter if value else "0" for value in values]
     decimals = next((d for d in range(15) if all(abs(v - round(v, d)) < step * 1e-3 for v in values)), 15)
     return [fixed(value, decimals) for value in values]

@@ -5,7 +5,7 @@ import numpy as np
 from gdviz.arrays import Array, between, evenly
 from gdviz.draw import points
 from gdviz.draw.page import Page
-from gdviz.draw.pen import DASHED, Pen, joined
+from gdviz.draw.pen import DASHED, Pen, joined, uprights
 from gdviz.draw.plot import Plot
 from gdviz.panels.labeller import Labeller
 from gdviz.solver.experiment import DataExperiment
@@ -24,10 +24,6 @@ def _down(plot: Plot, values: Array) -> Array:
 def fitted_line(plot: Plot, field: Field) -> Array:
     values = field.scores.ravel()
     return np.column_stack([np.linspace(plot.box.left, plot.box.right, len(values)), _down(plot, values)])
-
-
-def _sticks(across: Array, tops: Array, bottoms: Array) -> Array:
-    return np.column_stack([across, tops, across, bottoms, np.full((len(across), 2), np.nan)]).reshape(-1, 2)
 
 
 def _draw_guide(page: Page, plot: Plot, line: Array, name: str, spots: Array) -> None:
@@ -62,7 +58,7 @@ def draw_fit(page: Page, plot: Plot, experiment: DataExperiment, run: DataRun, p
 
     def paint_sticks(pen: Pen, k: int) -> None:
         fit = np.interp(across, *fitted_line(plot, run.field_at(positions[k])).T).clip(box.top, box.bottom)
-        pen.line(_sticks(across, down, fit), stick, 1, clip=box)
+        pen.line(uprights(across, down, fit), stick, 1, clip=box)
 
     if is_line and len(experiment.runs) == 1:
         _draw_earlier_lines(page, plot, run, positions, colour)
