@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from gdviz.draw.box import Box
 from gdviz.draw.legend import Entry
@@ -10,8 +11,9 @@ from gdviz.draw.page import Page
 from gdviz.draw.pen import Pen
 from gdviz.draw.text import Style
 
-_PAD, _ROW, _COLUMN_GAP, _MARK_ROOM = 14, 24, 10, 19
+_PAD, _ROW, _COLUMN_GAP, _MARK_ROOM, _SPACE = 14, 24, 10, 19, 7
 Reading = Sequence[str]  # a text for each picture
+Equation = Sequence[tuple[str, Reading]]  # words that stay, each with the number that follows it
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Card:
     values: Mapping[str, Reading] = field(default_factory=dict)
     headings: Sequence[str] = ()
     rows: Sequence[tuple[Entry, Sequence[Reading]]] = ()
-    equation: Reading = ()
+    equation: Equation = ()
     columns: int = 2
 
     @property
@@ -30,6 +32,15 @@ class Card:
     @property
     def _bold(self) -> Style:
         return self.page.digits._replace(bold=True)
+
+    @property
+    def _words(self) -> Style:
+        return self.page.body._replace(colour=self.page.theme.ink)
+
+    def _equation_widths(self) -> list[float]:
+        """Of its words and its numbers in turn, each with the space after it."""
+        styled = (pair for words, number in self.equation for pair in ((words, self._words), (number, self._bold)))
+        return [self.page.width(texts, style) + _SPACE for texts, style in styled]
 
     def _column_widths(self) -> list[float]:
         page = self.page
@@ -51,7 +62,7 @@ class Card:
         """What it needs, with up to `names` pixels for the names of its rows."""
         longest = self.page.width([entry.name for entry, _ in self.rows], self.page.small)
         table = _MARK_ROOM + min(longest, names) + sum(self._column_widths())
-        equation = self.page.width(self.equation, self._bold)
+        equation = sum(self._equation_widths()) - _SPACE
         return 2 * _PAD + math.ceil(max(table, equation, sum(self._pair_widths()) + 18)) + 1
 
     @property
@@ -64,11 +75,14 @@ class Card:
         box = box.split_top(self.height)[0]
         page.fill(box.corners, theme.card)
         inner = box.inset(_PAD, 10, _PAD, 10)
+        moving: list[tuple[float, float, Reading, Style]] = []
         if self.equation:
             top, inner = inner.split_top(_ROW + 14)
-            page.animate(lambda brush, k: brush.text(top.left, top.top + _ROW / 2, self.equation[k], self._bold))
+            starts = list(accumulate(self._equation_widths(), initial=top.left))
+            for (words, number), start, end in zip(self.equation, starts[::2], starts[2::2]):
+                page.text(start, top.top + _ROW / 2, words, self._words)
+                moving.append((end - _SPACE, top.top + _ROW / 2, number, self._bold))
             page.line([(top.left, top.bottom - 7), (top.right, top.bottom - 7)], theme.rule, 1)
-        moving: list[tuple[float, float, Reading, Style]] = []
         left, right = self._pair_widths()
         divide = inner.left + left + min(inner.width - left - right - 18, max(0, (inner.width - 22) / 2 - left))
         half, divide = self._lines, divide if self.columns == 2 else inner.right

@@ -1,12 +1,15 @@
 """The numbers of this step: a card for a model that is alone, or a table of runs."""
 
+import re
+
 import numpy as np
 
 from gdviz.arrays import Array
-from gdviz.draw.card import Card
+from gdviz.draw.card import Card, Equation
 from gdviz.draw.legend import class_entries
 from gdviz.draw.page import Page
 from gdviz.options.settings import Look
+from gdviz.panels.data.plot import axis_names
 from gdviz.panels.run_marks import run_entries
 from gdviz.scene.slots import Slot, Span, first_that_fits
 from gdviz.scene.timeline import Timeline
@@ -18,6 +21,7 @@ from gdviz.wording.numbers import MINUS, NOTHING, fixed, significant
 _MOST_WEIGHED_CLASSES = 6
 _NAME_WIDTHS = (110, 56)  # the pixels that the names of a card's rows would like, and the fewest that will do
 _WIDEST = 420
+_UNIT = re.compile(r"(?<=\S) ?[(（\[][^(（\[]*[)）\]]$")
 
 
 def _card_with_weights(page: Page, run: DataRun, at: Array, values: dict[str, list[str]]) -> Card:
@@ -31,17 +35,18 @@ def _card_with_weights(page: Page, run: DataRun, at: Array, values: dict[str, li
     return Card(page, values, headings, list(zip(entries[-len(cells) :], cells)))
 
 
-def _equations(run: DataRun, at: Array) -> list[str]:
-    """A fit of one or two terms, in the data's own units."""
-    if (first := run.weights(0)) is None or first.size > 3:
-        return []
-    terms = ["x₁", "x₂"] if run.plane.width == 2 else ["x", "x²"]
-
-    def equation(weights: Array) -> str:
-        parts = [f"{significant(weight)} {term}" for weight, term in zip(weights[:-1], terms)]
-        return "ŷ = " + " + ".join([*parts, significant(weights[-1])]).replace(f"+ {MINUS}", f"{MINUS} ")
-
-    return [equation(np.ravel(run.weights(index))) for index in at]  # type: ignore[arg-type]
+def _equations(page: Page, run: DataRun, at: Array) -> list[Equation]:
+    """A fit of one or two terms in the data's own units: a line in the columns' names if they are short, then in x."""
+    if (start := run.weights(0)) is None or start.size > 3:
+        return [()]
+    first, *others = np.transpose([np.ravel(run.weights(index)) for index in at])  # type: ignore[arg-type]
+    numbers = [list(map(significant, first))]
+    numbers += [[f"{MINUS if value < 0 else '+'} {significant(abs(value))}" for value in one] for one in others]
+    in_symbols = list(zip(["ŷ =", "x₁", "x₂"] if run.plane.width == 2 else ["ŷ =", "x", "x²"], numbers))
+    feature, label = (_UNIT.sub("", name) for name in axis_names(run.plane, page.say))
+    in_names = list(zip([f"{label} =", f"× {feature}"], numbers))
+    is_plainer = len(others) == 1 and label != feature and (label, feature) != ("y", "x")
+    return [in_names, in_symbols] if is_plainer and Card(page, equation=in_names).width(0) <= _WIDEST else [in_symbols]
 
 
 def _cards_of_fit(page: Page, run: DataRun, at: Array, values: dict[str, list[str]]) -> list[Card]:
@@ -53,10 +58,10 @@ def _cards_of_fit(page: Page, run: DataRun, at: Array, values: dict[str, list[st
             run.loss.headline, objective.metrics(minimum.params[None])[run.loss.headline], page.say
         )
         best = {page.say("best {metric}", metric=name): texts * len(at)}
-    equation = _equations(run, at)
+    equations = _equations(page, run, at)
     return [
-        Card(page, values | best, equation=equation, columns=1),
-        Card(page, values, equation=equation),
+        *(Card(page, values | best, equation=equation, columns=1) for equation in equations),
+        Card(page, values, equation=equations[-1]),
         Card(page, values, columns=1),
         Card(page, values),
     ]

@@ -18,7 +18,8 @@ def significant(value: float) -> str:
     if value == 0:
         return "0.00"
     exponent = int(f"{value:.2e}".split("e")[1])
-    text = f"{value:.{max(0, 2 - exponent)}f}" if -3 <= exponent < 7 else _scientific(value, 2)
+    grouping = "," if exponent >= 4 else ""
+    text = f"{value:{grouping}.{max(0, 2 - exponent)}f}" if -3 <= exponent < 7 else _scientific(value, 2)
     return text.replace("-", MINUS)
 
 

@@ -6,6 +6,7 @@ import pytest
 import gdviz
 from gdviz.draw.theme import Theme
 from tests.recording import Picture, same_points
+from tests.support import text_faults
 
 THEME = Theme()
 RATES = (0.02, 0.2, 1.04)
@@ -36,7 +37,27 @@ def test_the_line_its_sticks_its_batch_and_its_point_on_the_bowl():
     assert same_points(picture.marks(bowl, face=THEME.accent, size=14), [standardised])
     assert same_points(picture.marks(bowl, shape="*"), [(np.corrcoef(X[:, 0], Y)[0, 1], 0)])
     assert picture.beside("R²") == f"{1 - ((w * X[:, 0] + frame.b - Y) ** 2).mean() / Y.var():.3f}".replace("-", "−")
-    assert f"ŷ = {w:#.3g} x + {frame.b:#.3g}".replace("-", "−") in texts(picture)
+
+
+@pytest.mark.parametrize(
+    ("label", "feature", "expected"),
+    [
+        ("Price ($)", "Area [m²]", "Price = {w} × Area + {b}"),
+        ("価格（万円）", "面積", "価格 = {w} × 面積 + {b}"),
+        ("y", "x", "ŷ = {w} x + {b}"),
+        ("The price at which the house was sold", "Its floor area", "ŷ = {w} x + {b}"),
+    ],
+)
+def test_the_equation_uses_short_names_and_nothing_in_it_shifts(label, feature, expected):
+    scene = gdviz.regression({feature: X[:, 0], label: Y}, label=label)
+    places = set()
+    for picture in (Picture(scene, k) for k in (0, 7, -1)):
+        [(left, y)] = next(call.points for call in picture.found("text") if call.look.endswith(" ="))
+        line = [(x, call.look) for call in picture.found("text") for x, at in call.points if at == y and x >= left]
+        written = expected.format(w=f"{picture.frame.w[0]:#.3g}", b=f"{picture.frame.b:#.3g}")
+        assert " ".join(text for _, text in sorted(line)) == written.replace("+ -", "- ").replace("-", "−")
+        places.add(tuple(x for x, _ in line))
+    assert len(places) == 1 and not text_faults(scene)
 
 
 def test_several_features_are_predicted_against_true():

@@ -24,7 +24,7 @@ def test_readouts_keep_three_digits():
         "3.59e−5",
         "−1.00",
         "12.3",
-        "98765",
+        "98,765",
         "0.00",
     ]
     assert [percent(v) for v in (0.99999, 1)] == ["99.9%", "100%"]
