@@ -131,7 +131,8 @@ def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box)
         page.line([(plot.box.left, y), (plot.box.right, y)], page.theme.secondary, 1.2, DASHED)
         wordings = [say("minimum {loss}", loss=significant(floor)), significant(floor)]
         label = page.first_fitting(wordings, page.small, plot.box.width - 4)
-        page.text(plot.box.left + 4, y + 13, label, page.small._replace(halo=page.theme.page))
+        if y + 16 < plot.box.bottom:  # in a very low plot it would lie on the ticks
+            page.text(plot.box.left + 4, y + 13, label, page.small._replace(halo=page.theme.page))
         lowest_label = y - 5
     draw_curves(page, plot, curves, lowest_label)
 

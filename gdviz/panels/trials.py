@@ -72,7 +72,8 @@ def _draw_one(view: SearchView, baseline: Level, exact: Level, box: Box) -> None
 
     def paint_names(pen: Pen) -> None:
         for level, colour, offset in ((exact, theme.exact, -12), (baseline, theme.secondary, 12)):
-            y = min(float(plot.down(level.qwk)) + offset, plot.box.bottom - 14)
+            y = min(float(plot.down(level.qwk)), plot.box.bottom)
+            y += offset if y + offset < plot.box.bottom - 8 else -abs(offset)  # above its line, with no room below
             pen.text(plot.box.right - 6, y, level.name, page.coloured(colour)._replace(halo=theme.page), "right")
 
     page.animate(paint)

@@ -24,7 +24,7 @@ from gdviz.report import is_quiet, listening, note
 from gdviz.reuse import Cache
 from gdviz.scene.film import Film
 from gdviz.scene.panel import Panel, own_slot
-from gdviz.scene.slots import Slot, Span, column, largest_first, tiles
+from gdviz.scene.slots import Slot, Span, column, largest_first, tiles, with_first_largest
 from gdviz.scene.stage import DESIGNED, Stage
 from gdviz.scene.timeline import Timeline
 from gdviz.scene.values import Values
@@ -213,20 +213,22 @@ class Scene:
     def names_panels(self) -> bool:
         return any(isinstance(panel, str) for panel in self.settings.panels)
 
+    def _named_layout(self, page: Page, slots: Sequence[Slot]) -> Slot:
+        """As many of the panels as fit; the last go first."""
+        chosen = self.settings.panels
+        for count in range(len(slots), 0, -1):
+            slot = self.with_key(page, largest_first(*slots[:count]), chosen[:count])
+            if fitting := with_first_largest(slot, page.content):
+                break
+        if left_out := [one if isinstance(one, str) else type(one).__name__ for one in chosen[count:]]:
+            note(f"There is no room for {listing(left_out)} at this size; --size gives more.")
+        return fitting or slot
+
     def layout(self, page: Page) -> Slot:
         """The panels that the settings name, or else the usual ones with the user's own below them."""
-        chosen, room = self.settings.panels, page.content
-        slots = [self.panel(page, panel) for panel in chosen]
+        slots, room = [self.panel(page, panel) for panel in self.settings.panels], page.content
         if self.names_panels:
-            count = len(slots)
-            while (
-                not (slot := self.with_key(page, largest_first(*slots[:count]), chosen[:count])).fitting(room)
-                and count > 1
-            ):
-                count -= 1
-            if left_out := [one if isinstance(one, str) else type(one).__name__ for one in chosen[count:]]:
-                note(f"There is no room for {listing(left_out)} at this size; --size gives more.")
-            return slot
+            return self._named_layout(page, slots)
         columns = min(_OWN_ACROSS, max(1, int(room.width // 280)))
         own, height = tiles(slots, columns), math.ceil(len(slots) / columns) * _OWN_ROW - 20
         usual = self.usual_layout(page)

@@ -10,6 +10,7 @@ from gdviz.draw.box import Box
 
 _ROW_GAP, _COLUMN_GAP = 28, 18
 _WIDE = 1.15  # the ratio of width to height from which panels stand side by side
+_SQUEEZED = 0.68  # of its least size, which a plot that the user has named takes rather than be left out
 
 
 class Span(NamedTuple):
@@ -124,14 +125,36 @@ def tiles(slots: Sequence[Slot], columns: int) -> Slot:
     return column(*(row(*slots[first : first + columns]) for first in range(0, len(slots), columns)))
 
 
-def largest_first(main: Slot, *others: Slot) -> Slot:
-    """Any panels: the first is the largest, with as many as fit beside it and the rest below."""
+def _squeezed(slot: Slot) -> Slot:
+    """A plot with lower least sizes. A card has no share of the height, and needs all that it asks for."""
+    width, height = (span._replace(least=_SQUEEZED * span.least) for span in (slot.width, slot.height))
+    return replace(slot, width=width, height=height) if slot.height.share else slot
 
-    def sharing(slot: Slot, width: float, height: float) -> Slot:
-        return slot.with_each(
-            lambda one: replace(one, width=Span(one.width.least, width), height=one.height._replace(share=height))
-        )
 
-    main, others = sharing(main, 5, 6), tuple(sharing(slot, 4, 3) for slot in others)
+def _arrangements(main: Slot, *others: Slot) -> Slot:
     beside = [column(row(main, column(*others[:count])), row(*others[count:])) for count in range(len(others), 0, -1)]
     return first_that_fits(*map(if_wide, beside), *(column(main, tiles(others, n)) for n in (3, 2, 1)), *beside)
+
+
+def largest_first(main: Slot, *others: Slot) -> Slot:
+    """Any panels: the first has the largest share, with as many as fit beside it and the rest below."""
+
+    def sharing(slot: Slot, width: float, height: float) -> Slot:
+        def change(one: Slot) -> Slot:
+            tall = Span(one.height.least, height) if one.height.share else one.height
+            return replace(one, width=Span(one.width.least, width), height=tall)
+
+        return slot.with_each(change)
+
+    slots = [sharing(main, 5, 6), *(sharing(slot, 4, 3) for slot in others)]
+    return first_that_fits(_arrangements(*slots), _arrangements(*(slot.with_each(_squeezed) for slot in slots)))
+
+
+def with_first_largest(slot: Slot, box: Box) -> Slot | None:
+    """Of the options that fit, the earliest whose first panel is the largest, or else the earliest."""
+    for option in slot.options:
+        if option.fitting(box):
+            areas = [place.width * place.height for _, place in option.placed(box)]
+            if areas[0] == max(areas):
+                return option
+    return slot.fitting(box)

@@ -87,6 +87,21 @@ def test_named_panels_are_all_that_is_shown_and_the_first_is_the_largest(command
     assert not [fault for size in (480, 960, (600, 900)) for fault in text_faults(scene.rebuild(size=size))]
 
 
+@pytest.mark.parametrize(
+    ("command", "panels", "size"),
+    [
+        ("boundary", ["data", "surface"], 720),
+        ("boundary", ["loss", "surface"], 720),
+        ("boundary", ["loss", "readout", "data", "surface"], 960),
+        ("compare", ["surface", "data"], 640),
+    ],
+)
+def test_named_plots_shrink_before_one_is_left_out(command, panels, size):
+    scene = getattr(gdviz, command)(panels=panels, frames=5, size=size)
+    areas = [box.width * box.height for slot, box in scene.stage.panels if slot.height.least > 50]
+    assert len(areas) == len(panels) and areas[0] == max(areas) and not text_faults(scene)
+
+
 def test_data_and_surface_show_one_run_in_both_spaces():
     scene = gdviz.boundary(classes="versicolor,virginica", features="Petal.Width", panels="data,surface", steps=20)
     picture = Picture(scene, 9)
@@ -96,7 +111,8 @@ def test_data_and_surface_show_one_run_in_both_spaces():
 
 
 def test_a_panel_with_no_room_is_named():
-    assert any('no room for "loss"' in note for note in gdviz.boundary(panels="data,loss", size=480, steps=2).notes)
+    scene = gdviz.boundary(panels="data,loss,surface", size=480, steps=2)
+    assert any('no room for "surface"' in note for note in scene.notes) and "Direction 1" not in words(scene)
 
 
 @pytest.mark.parametrize(
