@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 _KEPT = r'"[^"]*"|as in: gdviz .*'  # the user's text in quotes, and a suggested command
-_FLAG = re.compile(
-    rf"{_KEPT}|(?<![\w-])(?:--([a-z][a-z0-9-]*)|(-o)\b)(?: (\d+\b(?!,)|yes or no|'[^']*'|[^\s,]+,\S*[^\s.]))?"
-)
+_VALUE = r"\d+\b(?!,)|yes or no|(?:yes|no|zero|squared)\b|'[^']*'|[^\s,]+,\S*[^\s.]"
+_FLAG = re.compile(rf"{_KEPT}|(?<![\w-])(?:--([a-z][a-z0-9-]*)|(-o)\b)(?:[ =]({_VALUE}))?")
+_IN_PYTHON = {"yes": "True", "no": "False", "yes or no": "True or False"}
 
 
 def as_keywords(message: str) -> str:
@@ -18,8 +18,9 @@ def as_keywords(message: str) -> str:
         name = (found[1] or "output").replace("-", "_")
         if name.startswith("no_"):
             return f"{name[3:]}=False"
-        value = (found[3] or "").replace("yes or no", "True or False")
-        value = f'"{value}"' if "," in value and value[0] != "'" else value
+        value = found[3] or ""
+        is_text = value.isalpha() or ("," in value and value[0] != "'")
+        value = _IN_PYTHON.get(value, f'"{value}"' if is_text else value)
         return name if found.start() == 0 and not value else f"{name}={value}"
 
     return _FLAG.sub(keyword, message)

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from gdviz.errors import as_keywords
 from gdviz.interrupts import stop_if_interrupted
 
 T = TypeVar("T")
@@ -16,6 +17,7 @@ T = TypeVar("T")
 class _Listener:
     quiet: bool
     said: Collection[str]
+    knows_flags: bool
     notes: list[str] = field(default_factory=list)
 
 
@@ -27,9 +29,9 @@ def is_quiet() -> bool:
 
 
 @contextmanager
-def listening(quiet: bool = False, said: Collection[str] = ()) -> Iterator[list[str]]:
+def listening(quiet: bool = False, said: Collection[str] = (), knows_flags: bool = False) -> Iterator[list[str]]:
     """Collect the notes made inside the block. Those already `said` are collected, but not printed again."""
-    listener = _Listener(quiet, said)
+    listener = _Listener(quiet, said, knows_flags)
     token = _listeners.set((*_listeners.get(), listener))
     try:
         yield listener.notes
@@ -38,8 +40,10 @@ def listening(quiet: bool = False, said: Collection[str] = ()) -> Iterator[list[
 
 
 def note(text: str) -> None:
-    """Say what gdviz chose or noticed, once."""
+    """Say what gdviz chose or noticed, once. It is written with flags; away from the command line it names keywords."""
     listeners = _listeners.get()
+    if not any(one.knows_flags for one in listeners):
+        text = as_keywords(text)
     if not any(one.quiet or text in one.said or text in one.notes for one in listeners):
         print(f"gdviz: {text}", file=sys.stderr)
     for listener in listeners:

@@ -56,3 +56,21 @@ def test_errors_name_flags_on_the_command_line():
 def test_the_help_names_every_optimizer():
     [text] = (one.metadata["help"] for one in BoundarySettings.keywords() if one.name == "optimizer")
     assert set(PRESETS) <= set(re.findall(r"\w+", text))
+
+
+@pytest.mark.parametrize(
+    ("with_flags", "with_keywords"),
+    [
+        ("So --start zero starts from zero.", 'So start="zero" starts from zero.'),
+        ("So --column-names no makes it data.", "So column_names=False makes it data."),
+        ("Give --order=-1,0,1 or --degree 2.", 'Give order="-1,0,1" or degree=2.'),
+        ('Column "--label" is new; --label names another.', 'Column "--label" is new; label= names another.'),
+    ],
+)
+def test_flags_become_keywords_with_their_values(with_flags, with_keywords):
+    assert str(gdviz.InputError(with_flags)) == with_keywords
+
+
+def test_notes_name_keywords_in_python_and_flags_in_a_command(capsys):
+    assert "; features= chooses others." in gdviz.boundary(steps=1).notes[0] in capsys.readouterr().err
+    assert "; --features chooses others." in gdviz_command("boundary", "--steps=1", "-o", "a.png").stderr

@@ -12,6 +12,7 @@ from gdviz.cli.flags import command_line, flags_of, keywords_of, single_option
 from gdviz.garbage import uncollected
 from gdviz.options import settings
 from gdviz.options.settings import Delivery, Look, Settings
+from gdviz.report import listening
 
 _TABLES = "DATA is a table's path, - for standard input, or iris, penguins, moons, circles, wave or diamonds"
 _COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
@@ -97,13 +98,14 @@ def _run(name: str, kind: type[Settings], data: str | None, as_json: bool, **fla
         from gdviz.player.backend import toolkit
 
         toolkit()  # with no display, say so before the work
-    result = _imported(name)(*source, **keywords)
-    scene = getattr(result, "scene", result)
-    parts = [summary.as_json(scene.summary)] if as_json else [scene.report, summary.files_report(scene.summary)]
-    click.echo("\n\n".join(filter(None, parts)))
-    if show:
-        line = command_line(["gdviz", name, *source], kind, scene.show())
-        click.echo(f"\nTo render what you last saw:\n{line} -o {default}", err=as_json)
+    with listening(knows_flags=True):
+        result = _imported(name)(*source, **keywords)
+        scene = getattr(result, "scene", result)
+        parts = [summary.as_json(scene.summary)] if as_json else [scene.report, summary.files_report(scene.summary)]
+        click.echo("\n\n".join(filter(None, parts)))
+        if show:
+            line = command_line(["gdviz", name, *source], kind, scene.show())
+            click.echo(f"\nTo render what you last saw:\n{line} -o {default}", err=as_json)
 
 
 for _name, (_kind, _purpose, _data, _example) in _COMMANDS.items():

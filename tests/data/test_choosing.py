@@ -200,7 +200,7 @@ def test_the_only_column_of_numbers_is_a_feature_unless_named_as_an_id():
 
 def test_the_note_on_the_label_names_its_rivals():
     table = blobs(2).rename(columns={"label": "passed"}).assign(tier=np.arange(150) % 4)
-    assert 'The label is column "tier"; --label chooses another, such as "passed".' in chosen(table).notes
+    assert 'The label is column "tier"; label= chooses another, such as "passed".' in chosen(table).notes
 
 
 @pytest.mark.parametrize("name", ["fold", "KFold"])

@@ -52,9 +52,9 @@ def written(request):
         ("Spring,Kyoto,second batch\n\nx,y,kind\n", NAMES, 4, ""),
         ("size,size,\nx,y,kind\n", NAMES, 4, ""),
         ('"petal\nlength","petal\nwidth",kind\n', ["petal length", "petal width", "kind"], 4, ""),
-        ("0,1,2\n", ["0", "1", "2"], 4, "--column-names no"),
-        ("2019,2020,kind\n", ["2019", "2020", "kind"], 4, "--column-names no"),
-        ("x,2020,kind\n", ["x", "2020", "kind"], 4, "--column-names no"),
+        ("0,1,2\n", ["0", "1", "2"], 4, "column_names=False"),
+        ("2019,2020,kind\n", ["2019", "2020", "kind"], 4, "column_names=False"),
+        ("x,2020,kind\n", ["x", "2020", "kind"], 4, "column_names=False"),
     ],
 )
 def test_what_stands_above_the_data(written, top, names, rows, said):

@@ -126,7 +126,7 @@ def test_a_higher_degree_fits_moons_and_too_high_a_one_overfits():
         gdviz.boundary("moons", degree=d, optimizer="adam", steps=3000).summary["runs"][0] for d in (1, 3, 9)
     )
     assert right["test_loss"] < min(low["test_loss"], high["test_loss"]) and high["loss"] < right["loss"] < low["loss"]
-    assert any("--degree 2" in note for note in gdviz.boundary("circles", degree=1).notes)
+    assert any("degree=2" in note for note in gdviz.boundary("circles", degree=1).notes)
 
 
 @pytest.mark.parametrize("features", [2, 4])

@@ -124,7 +124,7 @@ def test_rows_with_no_twin_are_scored_apart():
     assert result.no_twin_qwk == pytest.approx(cohen_kappa_score(y[150:], given, weights="quadratic"), abs=0.04)
     assert result.no_twin_qwk < result.held_out_qwk - 0.3 and result.scene.summary["no_twin"]["rows"] == 250
     assert f"{result.no_twin_qwk:.6f}" in result.scene.report
-    assert not any("--group" in note for note in result.scene.notes)
+    assert not any("group=" in note for note in result.scene.notes)
 
 
 def test_the_optimized_submission_is_rounded_when_that_is_the_advice():

@@ -190,8 +190,8 @@ def test_a_column_of_scores_may_have_a_comma_in_its_name(name):
 @pytest.mark.parametrize(
     ("labels", "flag"),
     [
-        ([1, 2, 3, 4, 7], "--order 1,2,3,4,5,6,7."),
-        ([-1, -0.5, 0, 1, 1.5], "--order=-1,-0.5,0,0.5,1,1.5."),
+        ([1, 2, 3, 4, 7], 'order="1,2,3,4,5,6,7".'),
+        ([-1, -0.5, 0, 1, 1.5], 'order="-1,-0.5,0,0.5,1,1.5".'),
         ([0, 10, 20, 30, 40], None),
     ],
 )
