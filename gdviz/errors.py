@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 _KEPT = r'"[^"]*"|as in: gdviz .*'  # the user's text in quotes, and a suggested command
-_VALUE = r"\d+\b(?!,)|yes or no|(?:yes|no|zero|squared)\b|'[^']*'|[^\s,]+,\S*[^\s.]"
+_VALUE = r"\d+\b(?!,\S)|yes or no|(?:yes|no|zero|squared)\b|'[^']*'|[^\s,]+,\S*[^\s.]"
 _FLAG = re.compile(rf"{_KEPT}|(?<![\w-])(?:--([a-z][a-z0-9-]*)|(-o)\b)(?:[ =]({_VALUE}))?")
 _IN_PYTHON = {"yes": "True", "no": "False", "yes or no": "True or False"}
 
