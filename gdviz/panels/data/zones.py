@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from matplotlib.path import Path
 
 from gdviz.arrays import Array
@@ -85,7 +85,18 @@ def mesh(shape: tuple[int, ...], box: Box) -> Sequence[Array]:
 
 
 def contours_of(grid: Sequence[Array], heights: Array) -> Any:
-    return contour_generator(grid[0], grid[1], heights, fill_type="ChunkCombinedCode", line_type="ChunkCombinedNan")
+    """The heights must be finite: `contourpy.contour_generator` would mask others, at more than the contours' cost."""
+    return SerialContourGenerator(
+        grid[0],
+        grid[1],
+        heights,
+        None,  # type: ignore[arg-type]
+        corner_mask=False,
+        line_type=LineType.ChunkCombinedNan,
+        fill_type=FillType.ChunkCombinedCode,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
 
 
 def above(contours: Any, level: float) -> Path | None:
