@@ -13,7 +13,7 @@ import pytest
 import gdviz
 from gdviz.cli.commands import group
 from tests.inputs import predictions
-from tests.support import ROOT, gdviz_command, strict_json
+from tests.support import ROOT, decoded, gdviz_command, strict_json
 
 PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
 SCENES = sorted(ROOT.glob("scenes/*.py"))
@@ -74,6 +74,22 @@ def test_python(page, readers_files):
     exec(compile(source, page.name, "exec"), {})
     written = re.findall(r'save\((?:animation, )?"([^"]+)"', source)
     assert written and all(Path(name).stat().st_size for name in written)
+
+
+@pytest.mark.parametrize("command", ["boundary", "compare"])
+def test_the_loss_and_the_panel_of_the_architecture_page_each_need_one_file_and_one_row(command):
+    package = Path(shutil.copytree(ROOT / "gdviz", "copy/gdviz"))
+    loss, panel = blocks(ROOT / "docs" / "architecture.md", "py")
+    (package / "solver/losses/exponential.py").write_text(loss, encoding="utf-8")
+    (package / "panels/sizes.py").write_text(panel, encoding="utf-8")
+    with (package / "options/catalog.py").open("a") as catalog:
+        catalog.write('LOSSES += ("exponential",)\nTRAINING_PANELS += ("sizes",)\n')
+    flags = ["--loss=exponential", "--panels=sizes", "--frames=3", "--json", "-o", "../a.gif"]
+    result = gdviz_command(command, *flags, cwd="copy")
+    assert result.returncode == 0, result.stderr
+    assert all(run["accuracy"] > 0.8 for run in strict_json(result.stdout)["runs"])
+    first, *_, last = decoded("a.gif")[0]
+    assert (first[150:] != last[150:]).any()  # below the header
 
 
 def test_the_gallery_renders_and_its_page_and_pictures_are_current():
