@@ -57,14 +57,18 @@ def _level_point(function: Function, point: Array, size: float) -> tuple[Array, 
     return None
 
 
+def _is_bottom(function: Function, point: Array, distance: float) -> bool:
+    """Whether the function is higher all around. A level point need not be, as in x³."""
+    return bool((function.losses(point + distance * _DIRECTIONS[len(point)]) > function.losses(point[None])).all())
+
+
 def surveyed(function: Function, start: Point) -> Function:
     """A user's function with what can be learned of it from a start: its precision, and a minimum or a saddle."""
     first = np.array(start)
     function = replace(function, coarse=function.derivatives is None and _is_coarse(function, first))
     size = float(np.abs(first).max()) or 1.0
     bottom = _bottom(function, first, size)
-    around = bottom + 0.02 * max(float(np.linalg.norm(bottom - first)), size) * _DIRECTIONS[len(first)]
-    if (function.losses(around) > function.losses(bottom[None])).all():
+    if _is_bottom(function, bottom, 0.02 * max(float(np.linalg.norm(bottom - first)), size)):
         return replace(function, minima=(tuple(bottom),))
     level = _level_point(function, first, size)
     return replace(function, saddles=(tuple(level[0]),)) if level and level[1][0] < 0 < level[1][-1] else function
@@ -82,7 +86,12 @@ def landmarks_in(function: Function, limits: Sequence[Range], heights: Array) ->
     saddles: list[Array] = []
     for cell in flattest[:_MOST_CANDIDATES]:
         found = _level_point(function, low + (high - low) * cell[::-1] / (len(heights) - 1), size)
-        if found and found[1][-1] > 0 and all(np.linalg.norm(found[0] - one) > 0.01 * size for one in minima + saddles):
-            (minima if found[1][0] > 0 else saddles).append(found[0])
+        if found is None or any(np.linalg.norm(found[0] - one) <= 0.01 * size for one in minima + saddles):
+            continue
+        point, curvatures = found
+        if curvatures[0] < 0 < curvatures[-1]:
+            saddles.append(point)
+        elif _is_bottom(function, point, (0.02 if function.coarse else 0.002) * size):
+            minima.append(point)
     lows, passes = (np.reshape(points, (-1, len(low))) for points in (minima, saddles))
     return lows[function.losses(lows).round(9).argsort(kind="stable")] if len(lows) else lows, passes

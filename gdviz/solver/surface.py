@@ -69,6 +69,12 @@ class LossSurface:
     minima: Array  # likewise, lowest first
     saddles: Array
 
+    @property
+    def are_lowest(self) -> Array:
+        """For each minimum, whether nothing in the view is lower."""
+        heights = self.minima[:, -1]
+        return np.isclose(heights, np.fmin.reduce(np.append(self.heights, heights)))
+
     @classmethod
     def of(
         cls, objective: Objective, plane: ParameterPlane, limits: Sequence[Range], runs: Sequence[Run]

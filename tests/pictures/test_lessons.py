@@ -107,6 +107,16 @@ def test_a_surface_has_equal_scales_named_axes_and_its_landmarks(size):
     assert {"w", "b", "saddle"} <= set(texts(picture))
 
 
+@pytest.mark.parametrize(
+    ("formula", "start", "solid", "hollow"),
+    [("x^3", 2, [], []), ("x^3 - 3*x", -2, [], [1]), ("x^4", 2, [0], []), ("(x^2 - 1)^2", 2, [-1, 1], [])],
+)
+def test_a_star_is_a_minimum_and_is_hollow_if_the_curve_goes_lower(formula, start, solid, hollow):
+    picture = Picture(gdviz.landscape(formula, start=start, optimizers="gd:lr=0.01", xlim=(-3, 3)))
+    for face, expected in ((THEME.ink, solid), (THEME.page, hollow)):
+        assert sorted(picture.marks(picture.plots[0], shape="*", face=face)[:, 0]) == pytest.approx(expected, abs=0.01)
+
+
 def test_all_the_minima_and_saddles_of_himmelblau():
     picture = Picture(gdviz.landscape("himmelblau"))
     minima = [(3, 2), (-2.805118, 3.131312), (-3.779310, -3.283186), (3.584428, -1.848126)]

@@ -65,9 +65,8 @@ def _draw_function(page: Page, plot: Plot, surface: LossSurface) -> None:
     curve[1:][np.abs(np.diff(curve[:, 1].clip(box.top, box.bottom))) >= box.height] = np.nan  # across a pole
     page.fill(under, theme.tint(theme.surface, 0.13), box)
     page.line(curve, theme.surface, 2, clip=box)
-    is_lowest = np.isclose(surface.minima[:, 1], surface.minima[:, 1].min(initial=np.inf))
-    page.marks(plot.at(surface.minima[is_lowest]), solid(theme.ink, "*", 11), box)
-    page.marks(plot.at(surface.minima[~is_lowest]), solid(theme.page, "*", 10, theme.ink), box)
+    page.marks(plot.at(surface.minima[surface.are_lowest]), solid(theme.ink, "*", 11), box)
+    page.marks(plot.at(surface.minima[~surface.are_lowest]), solid(theme.page, "*", 10, theme.ink), box)
 
 
 def _arcs(spots: Array, shares: Array) -> Array:
@@ -116,7 +115,7 @@ def _draw_run(page: Page, plot: Plot, path: Array, positions: Array, hops: dict[
 
 def _written(values: Sequence[float], width: float, sign: str = "") -> list[str]:
     """With the decimals that a view of this width can show."""
-    decimals = max(1, 2 - math.floor(math.log10(width)))
+    decimals = max(1, 2 - math.floor(math.log10(width / 3)))
     texts = [fixed(value, decimals) if decimals < 6 and abs(value) < 1e3 else significant(value) for value in values]
     return [sign + text if text[0].isdigit() and text.strip("0.") else text for text in texts]
 
@@ -172,7 +171,7 @@ def draw_curve(
     entries = run_entries(page, experiment, names if box.width / len(names) > 280 else None)
     for which, (top, plot) in enumerate(tiled(page, box, len(names), scales, ("", ""), 2 + explain)):
         at = timeline.heads[which]
-        hops = hops_of(function, experiment.runs[which], at, surface.minima, across[1] - across[0])
+        hops = hops_of(function, experiment.runs[which], at, surface)
         _draw_function(page, plot, surface)
         _draw_run(page, plot, surface.paths[which], timeline.positions[which], hops, entries[which])
         _draw_words(page, top, plot, function.variables[0], entries[which], [hops[index] for index in at], explain)
