@@ -16,6 +16,10 @@ _PLAIN = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|infinity)", 
 _DRESSING = re.compile(r"^'|(?<![\d.,])[$€£¥] ?| ?[$€£¥%円]$")
 _GROUPED = r"[-+]?[1-9]\d{0,2}(?:[%s '’]\d{3})+(?:[%s]\d*)?"
 _GROUPED_BY_DECIMAL = {".": re.compile(_GROUPED % (",", ".")), ",": re.compile(_GROUPED % (".", ","))}
+_UNIT = re.compile(
+    r"°.?|[%$€£¥]|([kcmµμn]?([mgsLl]|Hz|Pa|mol)|in|ft|lbs?|h|min|years?|days?)[23²³]?(/.+)?"
+    r"|[千万億]?円|歳|秒|[㎜-㎥㎏℃％]|(平方|キロ|センチ|ミリ)?(メートル|グラム)"
+)
 
 
 def tidy(text: str) -> str:
@@ -47,6 +51,11 @@ def is_gap(text: str) -> bool:
 
 def is_number(text: str) -> bool:
     return not is_gap(text) and any(number_in(text, decimal) is not None for decimal in ".,")
+
+
+def is_unit(text: str) -> bool:
+    """Whether it is one of the usual units of measure."""
+    return bool(_UNIT.fullmatch(text))
 
 
 def is_code(text: str) -> bool:

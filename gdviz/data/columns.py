@@ -77,7 +77,7 @@ class Column:
     position: int
     unnamed: bool
     decimal: str
-    doubtful: str | None  # a mark that the table does not show to stand for decimals or for thousands
+    doubtful: str  # the marks that the table does not show to stand for decimals or for thousands
     has_lines: bool  # whether the index holds line numbers
 
     @property
@@ -106,19 +106,25 @@ class Column:
         coded = sum(words) > 2 and (len(seen) <= 12 or len(words) > 5)
         return sum(words) < 0.4 * seen.total() and not coded
 
+    def _refuse_doubtful(self, words: list[str], codes: Array) -> None:
+        """Refuse a number such as 1.200. The table's usual decimal mark is in doubt only beside whole numbers."""
+        marks = self.doubtful if any(map(str.isdecimal, words)) else self.doubtful.replace(self.decimal, "")
+        for mark in marks:
+            if unclear := next((word for word in words if mark in word and is_number(word)), None):
+                raise InputError(
+                    f"{self.place(int(np.argmax(codes == words.index(unclear))))}: {quoted(unclear)} in column"
+                    f" {quoted(self.name)} could have a decimal {'comma' if mark == ',' else 'point'} or a thousands"
+                    " separator. Save the table as comma-separated, with decimal points and no thousands separators."
+                )
+
     @cached_property
     def _parsed(self) -> tuple[Array, Array]:
         if not self.is_text:
             return self.cells.to_numpy(dtype=float, na_value=np.nan), np.zeros(len(self.cells), dtype=bool)
         codes, distinct = pd.factorize(self.cells)
         words = list(map(str, distinct))
-        shown, mark = decimal_mark(words), self.doubtful
-        if not shown and mark and (unclear := next((w for w in words if mark in w and is_number(w)), None)):
-            raise InputError(
-                f"{self.place(int(np.argmax(codes == words.index(unclear))))}: {quoted(unclear)} in column"
-                f" {quoted(self.name)} could have a decimal {'comma' if mark == ',' else 'point'} or a thousands"
-                " separator. Save the table with commas between its cells and no thousands separators."
-            )
+        if not (shown := decimal_mark(words)):
+            self._refuse_doubtful(words, codes)
         found = [number_in(word, shown or self.decimal) for word in words] + [np.nan]
         return np.array(found, dtype=float)[codes], np.array([value is None for value in found])[codes]
 

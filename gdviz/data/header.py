@@ -11,20 +11,15 @@ Above it stands a title, and a row under it with no number and nothing in place 
 where the evidence is even, or where a first row has a cell out of place beside numbers that could be names.
 """
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from gdviz.data.cells import is_gap, is_number, number_in
+from gdviz.data.cells import is_gap, is_number, is_unit, number_in
 from gdviz.data.dialect import Row, usual_width
 from gdviz.errors import InputError, quoted
 from gdviz.report import note
-
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|°.?|[%$€£¥]|([kcmµμn]?([mgsLl]|Hz|Pa|mol)|in|ft|lbs?|h|min|years?|days?)[23²³]?(/.+)?"
-)
 
 
 class _Column:
@@ -101,6 +96,10 @@ class _Line:
         return bool(self.over_numbers) and not self.in_place[True] and not any(map(is_number, words))
 
     @property
+    def has_unit(self) -> bool:
+        return any(is_unit(cell) or (cell[0] in "([（" and cell[-1] in ")]）") for cell in self.over_numbers)
+
+    @property
     def could_be_names(self) -> bool:
         """Numbers that rise, as wavelengths do, or with no fraction among them that lies within its column's range."""
         numbers = [(n, [*map(_value, c.numbers)]) for n, c in zip(self.cells, self.columns) if n in c.numbers]
@@ -149,7 +148,7 @@ def find_header(rows: list[Row], table: str, column_names: str | None) -> tuple[
     def claim(line: _Line) -> tuple[int, bool, int]:
         names = len({cell for cell in line.cells if cell and not is_number(cell)})
         plain = line.above in regular and not regular[line.above][0].startswith("# ")
-        no_units = line.is_words and "-" not in line.cells and not any(map(_UNIT.fullmatch, line.over_numbers))
+        no_units = line.is_words and "-" not in line.cells and not line.has_unit
         return min(names, width), plain, line.above if no_units or line.above in starts else -line.above
 
     first = max((line for line in top if line.lead < 0), key=claim, default=top[0])

@@ -61,7 +61,7 @@ class Reading:
     frame: pd.DataFrame  # in a text table, indexed by line number
     typed: Callable[[], pd.DataFrame] | None = None  # the same cells, as the text that was typed
     decimal: str = "."
-    doubtful: str | None = None  # a mark that may stand for decimals or thousands, since the first rows do not tell
+    doubtful: str = ""  # the marks that may stand for decimals or thousands, since the first rows do not tell
     has_header: bool = True
 
 

@@ -33,7 +33,7 @@ class _Layout:
     spare: int = 0  # further cells that some rows have, which must be empty
     numeric: frozenset[int] = frozenset()  # columns that begin with numbers
     decimal: str = "."
-    doubtful: str | None = None  # as in a Reading
+    doubtful: str = ""  # as in a Reading
     options: dict[str, Any] = field(default_factory=dict)  # for pandas
     lines: int = 0  # in the whole file
 
@@ -66,9 +66,9 @@ def _delimited_layout(head: list[str], name: str, column_names: str | None, sepa
         i for i in range(width) if columns[i].issubset([*numbers[i], *_GAPS]) and not any(map(is_code, numbers[i]))
     )
     shown = decimal_mark(cell for column in numbers for cell in column)
-    usual, other = (",", ".") if separator == ";" else (".", ",")
+    usual, doubtful = {";": (",", "."), ",": (".", ",")}.get(separator, (".", ".,"))
     spare = max([width, *map(len, data)]) - width
-    return _Layout(separator, header, skipped, width, spare, numeric, shown or usual, None if shown else other)
+    return _Layout(separator, header, skipped, width, spare, numeric, shown or usual, "" if shown else doubtful)
 
 
 def _arff_layout(text: TextIO, name: str) -> _Layout:
@@ -107,6 +107,7 @@ def _chunks(source: Source, encoding: str, layout: _Layout, numeric: frozenset[i
     columns = range(layout.width + layout.spare + 1)  # pandas would cut a long row short at the start of a chunk
     rows = max(_CHUNK_ROWS, _CHUNK_CELLS // len(columns))
     engine = {"engine": "python"} if layout.separator == WIDE_SPACES else {"low_memory": False}
+    decimal = "." if layout.separator in (",", WIDE_SPACES) else layout.decimal
     with io.TextIOWrapper(source.open(), encoding) as text:
         if not layout.skipped and text.read(1) != "\ufeff":
             text.seek(0)
@@ -119,7 +120,7 @@ def _chunks(source: Source, encoding: str, layout: _Layout, numeric: frozenset[i
                 header=None,
                 names=columns,
                 index_col=False,
-                decimal="," if layout.decimal == "," and layout.separator not in (",", WIDE_SPACES) else ".",
+                decimal="\a" if decimal in layout.doubtful else decimal,  # numbers with a doubtful mark stay text
                 dtype={i: str for i in range(layout.width) if i not in numeric},
                 keep_default_na=False,
                 na_values={i: _GAPS if i in numeric else [""] for i in columns},

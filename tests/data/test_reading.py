@@ -200,9 +200,20 @@ def test_between_semicolons_the_decimal_mark_may_first_show_far_down(late, numbe
     assert table.n[9000:].dropna().tolist() == numbers
 
 
-def test_a_dot_that_could_be_either_is_refused_however_far_down():
+@pytest.mark.parametrize("separator", ";\t| ")
+def test_a_dot_that_could_be_either_is_refused_however_far_down(separator):
     with pytest.raises(gdviz.InputError, match=r'line 9,002.*"1.200" in column "n" could have a decimal point'):
-        loaded(WHOLE_NUMBERS + "1.200;a\n")
+        loaded((WHOLE_NUMBERS + "1.200;a\n").replace(";", separator))
+
+
+@pytest.mark.parametrize("separator", [",", "\t", "|", " ", "   "])
+def test_three_decimals_throughout_are_decimals(separator):
+    table = loaded("lat,long,n\n35.681,139.767,4\n34.700,135.500,7\n43.062,141.354,5\n".replace(",", separator))
+    assert table.to_numpy().tolist() == [[35.681, 139.767, 4], [34.7, 135.5, 7], [43.062, 141.354, 5]]
+
+
+def test_japanese_units_under_the_header():
+    assert loaded("面積,価格\n平方メートル,万円\n50,3200\n72,4100\n61,3900\n").columns.tolist() == ["面積", "価格"]
 
 
 def test_a_chunk_of_nothing_but_empty_lines():
