@@ -41,6 +41,7 @@ def test_the_stub_has_every_keyword():
     [
         ({"max_size": "big"}, '^max_size must be a size such as 3MB or 500KB, not "big".$'),
         ({"steps": 5, "epochs": 1}, "^Give steps= or epochs=, not both.$"),
+        ({"learning_rate": 0.1}, 'as in optimizer="adam:lr=0.1"'),
         ({"label": "--steps"}, '^iris has no column "--steps"'),
     ],
 )

@@ -8,6 +8,7 @@ from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options import catalog, checks, limits
 
 Limits = tuple[float, float] | None
+_OPTIMIZER_KEYS = {"lr": "lr", "learning_rate": "lr", "batch": "batch", "batch_size": "batch"}  # by what users try
 
 
 def option(default: Any, check: checks.Check, metavar: str, help: str, **flag: Any) -> Any:
@@ -40,6 +41,9 @@ class Settings:
         known = {f.metadata.get("name", f.name): f for f in fields(self)} | {f.name: f for f in fields(self)}
         values = {}
         for name, value in changes.items():
+            if name not in known and name in _OPTIMIZER_KEYS and "optimizer" in known:
+                key = _OPTIMIZER_KEYS[name]
+                raise InputError(f'{name} belongs to the optimizer. Write it as in optimizer="adam:{key}={value}".')
             if name not in known:
                 raise InputError(f"There is no setting {quoted(name)} here. {suggestion(name, known)}")
             setting = known[name]

@@ -114,5 +114,7 @@ def specs_of(given: Sequence[object], fewest: int = 1) -> list[OptimizerSpec]:
     limits.within(len(given), limits.RUNS, "optimizers in a scene")
     specs = [OptimizerSpec.of(spec) for spec in given]
     if len(specs) < fewest:
-        raise InputError(f"Give {fewest} to {limits.RUNS} optimizers here, one --optimizer each; `boundary` shows one.")
+        raise InputError(
+            f"Give {fewest} to {limits.RUNS} optimizers here, not {len(specs)}. `boundary` or `regression` shows one."
+        )
     return specs
