@@ -136,8 +136,8 @@ def _arrangements(main: Slot, *others: Slot) -> Slot:
     return first_that_fits(*map(if_wide, beside), *(column(main, tiles(others, n)) for n in (3, 2, 1)), *beside)
 
 
-def largest_first(main: Slot, *others: Slot) -> Slot:
-    """Any panels: the first has the largest share, with as many as fit beside it and the rest below."""
+def largest_first(*panels: Slot) -> Slot:
+    """Any panels: the first plot has the largest share, with as many as fit beside it and the rest below."""
 
     def sharing(slot: Slot, width: float, height: float) -> Slot:
         def change(one: Slot) -> Slot:
@@ -146,6 +146,8 @@ def largest_first(main: Slot, *others: Slot) -> Slot:
 
         return slot.with_each(change)
 
+    first = next((i for i, slot in enumerate(panels) if slot.height.share), 0)  # a card cannot use more room
+    main, others = panels[first], panels[:first] + panels[first + 1 :]
     slots = [sharing(main, 5, 6), *(sharing(slot, 4, 3) for slot in others)]
     return first_that_fits(_arrangements(*slots), _arrangements(*(slot.with_each(_squeezed) for slot in slots)))
 
