@@ -1,5 +1,8 @@
 """What a table's columns, classes and rows are called in a picture."""
 
+import re
+
+from gdviz.data.cells import is_unit
 from gdviz.data.table import Table
 from gdviz.wording.words import Words
 
@@ -17,3 +20,9 @@ def counted(table: Table, rows: int, say: Words) -> str:
 
 def column_caption(table: Table, name: str, say: Words) -> str:
     return caption(table, name, say) if table.reading.has_header else say("Column {name}", name=name)
+
+
+def without_unit(name: str) -> str:
+    """`Mass (g)` as `Mass`. Other brackets, as in `Income (log)` and `ln(h)`, are part of the name."""
+    found = re.fullmatch(r"(.+?)(?: [(\[]| ?（)(.+)[)\]）]", name)
+    return found[1] if found and is_unit(found[2]) else name

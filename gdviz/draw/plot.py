@@ -138,7 +138,7 @@ def name_axes(page: Page, outer: Box, inner: Box, x_name: str = "", y_name: str 
     x_name = page.fit(x_name, page.body, outer.width - (LINE if y_name else 0))
     across = min(inner.center, outer.right - page.width(x_name, page.body) / 2)
     page.text(across, outer.bottom - 10, x_name, page.body, "center")
-    y_name = page.fit(y_name, page.body, inner.height + LINE + 4)
+    y_name = page.fit(y_name, page.body, outer.bottom - inner.top + 4)
     down = max(inner.middle, inner.top - 4 + page.width(y_name, page.body) / 2)
     page.text(outer.left + 8, down, y_name, page.body, "center", rotation=90)
 

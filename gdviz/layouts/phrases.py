@@ -24,6 +24,8 @@ def data_phrases(experiment: DataExperiment, say: Words, plotted: bool = True) -
     if plotted and plane.width > 2 and plane.classes:
         share = f"{plane.share:.0%}"
         phrases.append(say("principal plane of {n} features ({share} of variance)", n=plane.width, share=share))
+    if plotted and plane.width == 2 and not plane.classes and dataset.feature_names(say) != ["x1", "x2"]:
+        phrases.append(", ".join(f"{x}: {name}" for x, name in zip(("x₁", "x₂"), dataset.feature_names(say))))
     if plane.train is not dataset.train:
         phrases.append(say("drawn from a sample of {n}", n=len(plane.train)))
     if not (dataset.is_continuous or table.built_in or table.label or dataset.label.lower() == "label"):

@@ -1,10 +1,9 @@
 """The numbers of this step: a card for a model that is alone, or a table of runs."""
 
-import re
-
 import numpy as np
 
 from gdviz.arrays import Array
+from gdviz.data.naming import without_unit
 from gdviz.draw.card import Card, Equation
 from gdviz.draw.legend import class_entries
 from gdviz.draw.page import Page
@@ -21,7 +20,7 @@ from gdviz.wording.numbers import MINUS, NOTHING, fixed, significant
 _MOST_WEIGHED_CLASSES = 6
 _NAME_WIDTHS = (110, 56)  # the pixels that the names of a card's rows would like, and the fewest that will do
 _WIDEST = 420
-_UNIT = re.compile(r"(?<=\S) ?[(（\[][^(（\[]*[)）\]]$")
+_MOST_DIGITS = 9
 
 
 def _card_with_weights(page: Page, run: DataRun, at: Array, values: dict[str, list[str]]) -> Card:
@@ -35,15 +34,28 @@ def _card_with_weights(page: Page, run: DataRun, at: Array, values: dict[str, li
     return Card(page, values, headings, list(zip(entries[-len(cells) :], cells)))
 
 
+@np.errstate(all="ignore")
+def _digits_needed(run: DataRun, weights: Array) -> list[int]:
+    """For each weight, enough that rounding it moves the fit by under half a percent of the label's range."""
+    X, y = run.plane.train.X, run.plane.train.y
+    sizes = np.abs(X).max(axis=0)
+    sizes = np.append(sizes if len(sizes) > 1 else sizes ** np.arange(1, len(weights)), 1)
+    digits = np.floor(np.log10(np.abs(weights))) + 1 + np.ceil(np.log10(100 * sizes / np.ptp(y)))
+    return np.nan_to_num(digits).clip(3, 3 if run.diverged_at else _MOST_DIGITS).astype(int).tolist()
+
+
 def _equations(page: Page, run: DataRun, at: Array) -> list[Equation]:
     """A fit of one or two terms in the data's own units: a line in the columns' names if they are short, then in x."""
     if (start := run.weights(0)) is None or start.size > 3:
         return [()]
-    first, *others = np.transpose([np.ravel(run.weights(index)) for index in at])  # type: ignore[arg-type]
-    numbers = [list(map(significant, first))]
-    numbers += [[f"{MINUS if value < 0 else '+'} {significant(abs(value))}" for value in one] for one in others]
+    weights = np.array([np.ravel(run.weights(index)) for index in at])  # type: ignore[arg-type]
+    first, *others = (
+        [significant(value, digits) for value in column]
+        for column, digits in zip(weights.T, _digits_needed(run, weights[-1]))
+    )
+    numbers = [first, *([f"{MINUS} {n[1:]}" if n[0] == MINUS else f"+ {n}" for n in one] for one in others)]
     in_symbols = list(zip(["ŷ =", "x₁", "x₂"] if run.plane.width == 2 else ["ŷ =", "x", "x²"], numbers))
-    feature, label = (_UNIT.sub("", name) for name in axis_names(run.plane, page.say))
+    feature, label = map(without_unit, axis_names(run.plane, page.say))
     in_names = list(zip([f"{label} =", f"× {feature}"], numbers))
     is_plainer = len(others) == 1 and label != feature and (label, feature) != ("y", "x")
     return [in_names, in_symbols] if is_plainer and Card(page, equation=in_names).width(0) <= _WIDEST else [in_symbols]

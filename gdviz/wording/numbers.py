@@ -11,15 +11,17 @@ def _scientific(value: float, decimals: int) -> str:
     return f"{mantissa}e{int(exponent)}"
 
 
-def significant(value: float) -> str:
-    """Three significant digits, and all the digits of a whole number under ten million."""
+def significant(value: float, digits: int = 3) -> str:
+    """So many significant digits, and all the digits of a whole number under ten million."""
     if not math.isfinite(value):
         return NOTHING
     if value == 0:
         return "0.00"
-    exponent = int(f"{value:.2e}".split("e")[1])
+    exponent = int(f"{value:.{digits - 1}e}".split("e")[1])
     grouping = "," if exponent >= 4 else ""
-    text = f"{value:{grouping}.{max(0, 2 - exponent)}f}" if -3 <= exponent < 7 else _scientific(value, 2)
+    text = (
+        f"{value:{grouping}.{max(0, digits - 1 - exponent)}f}" if -3 <= exponent < 7 else _scientific(value, digits - 1)
+    )
     return text.replace("-", MINUS)
 
 

@@ -18,6 +18,12 @@ def texts(picture):
     return [call.look for call in picture.found("text")]
 
 
+def equation(picture):
+    """The pieces of the card's equation from left to right, each after its place."""
+    [(left, y)] = next(call.points for call in picture.found("text") if call.look.endswith(" ="))
+    return sorted((x, call.look) for call in picture.found("text") for x, at in call.points if at == y and x >= left)
+
+
 def three_rates(**settings):
     return gdviz.landscape("x^2", start=-2, optimizers=[f"gd:lr={rate}" for rate in RATES], **settings)
 
@@ -44,6 +50,7 @@ def test_the_line_its_sticks_its_batch_and_its_point_on_the_bowl():
     [
         ("Price ($)", "Area [m²]", "Price = {w} × Area + {b}"),
         ("価格（万円）", "面積", "価格 = {w} × 面積 + {b}"),
+        ("sqrt(h)", "Age (log)", "sqrt(h) = {w} × Age (log) + {b}"),
         ("y", "x", "ŷ = {w} x + {b}"),
         ("The price at which the house was sold", "Its floor area", "ŷ = {w} x + {b}"),
     ],
@@ -52,17 +59,25 @@ def test_the_equation_uses_short_names_and_nothing_in_it_shifts(label, feature, 
     scene = gdviz.regression({feature: X[:, 0], label: Y}, label=label)
     places = set()
     for picture in (Picture(scene, k) for k in (0, 7, -1)):
-        [(left, y)] = next(call.points for call in picture.found("text") if call.look.endswith(" ="))
-        line = [(x, call.look) for call in picture.found("text") for x, at in call.points if at == y and x >= left]
+        line = equation(picture)
         written = expected.format(w=f"{picture.frame.w[0]:#.3g}", b=f"{picture.frame.b:#.3g}")
-        assert " ".join(text for _, text in sorted(line)) == written.replace("+ -", "- ").replace("-", "−")
+        assert " ".join(text for _, text in line) == written.replace("+ -", "- ").replace("-", "−")
         places.add(tuple(x for x, _ in line))
     assert len(places) == 1 and not text_faults(scene)
 
 
+@pytest.mark.parametrize(("offset", "level", "degree"), [(2000, 350, 1), (300, 1e4, 1), (2000, 350, 2)])
+def test_the_equation_has_the_digits_to_give_the_fit_that_is_drawn(offset, level, degree):
+    picture = Picture(gdviz.regression((X + offset, Y + level), degree=degree, size=(1100, 700)))
+    *w, b = (float(text.replace("−", "-").translate({32: None, 44: None})) for _, text in equation(picture)[1::2])
+    terms = (X + offset) ** np.arange(1, degree + 1)
+    assert terms @ w + b == pytest.approx(terms @ picture.frame.w + picture.frame.b, abs=0.015 * np.ptp(Y))
+
+
 def test_several_features_are_predicted_against_true():
     wide = np.column_stack([X, np.cos(X)])
-    picture = Picture(gdviz.regression((wide, Y), features="all"))
+    picture = Picture(gdviz.regression((wide, Y), features=["x1=size", "x2=age"]))
+    assert any("x₁: size, x₂: age" in text for text in texts(picture))
     expected = np.column_stack([Y, wide @ picture.frame.w + picture.frame.b])
     drawn = picture.on_page(picture.marks(picture.largest_plot, face=THEME.accent), picture.largest_plot)
     assert drawn == pytest.approx(picture.on_page(expected, picture.largest_plot), abs=0.51)

@@ -115,7 +115,7 @@ def _draw_run(page: Page, plot: Plot, path: Array, positions: Array, hops: dict[
 
 def _written(values: Sequence[float], width: float, sign: str = "") -> list[str]:
     """With the decimals that a view of this width can show."""
-    decimals = max(1, 2 - math.floor(math.log10(width / 3)))
+    decimals = max(2 if width < 30 else 1, 2 - math.floor(math.log10(width)))
     texts = [fixed(value, decimals) if decimals < 6 and abs(value) < 1e3 else significant(value) for value in values]
     return [sign + text if text[0].isdigit() and text.strip("0.") else text for text in texts]
 
