@@ -235,6 +235,8 @@ class Player:
 
     def _on_resize(self, event: Any) -> None:
         self._resized_at = time.monotonic()
+        # matplotlib 3.10 loses a row if the inches come back as a hair under whole pixels.
+        self.figure.set_size_inches((np.round(self.figure.bbox.size) + 1e-6) / self.figure.dpi, forward=False)
 
     def _on_draw(self, event: Any) -> None:
         """The toolkit has drawn the whole figure, which holds only the controls; put the picture back."""

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import imageio_ffmpeg
+import matplotlib
 import numpy as np
 import pytest
 from matplotlib.animation import AbstractMovieWriter, ArtistAnimation, FuncAnimation
@@ -110,7 +111,12 @@ HEADINGS = {
 }
 
 
-@pytest.mark.parametrize("layout", [None, "tight"])
+EXACT_TICKS = pytest.mark.xfail(
+    matplotlib.__version_info__ < (3, 11), reason="under a tight layout, a tick label can fall a pixel either way"
+)
+
+
+@pytest.mark.parametrize("layout", [None, pytest.param("tight", marks=EXACT_TICKS)])
 @pytest.mark.parametrize("frames", [(0, 1, 2, 3), (1, 2)], ids=["always", "sometimes"])
 @pytest.mark.parametrize("name", HEADINGS)
 def test_titles_labels_and_the_like_are_where_matplotlib_puts_them(name, frames, layout):

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
@@ -55,6 +56,7 @@ REFERENCES = {
 }
 
 
+@pytest.mark.skipif(matplotlib.__version_info__ < (3, 11), reason="the references have matplotlib 3.11's text metrics")
 @pytest.mark.parametrize("name", REFERENCES)
 def test_the_last_picture_is_the_reference(name):
     """At a quarter of the size, so that fonts may differ a little. GDVIZ_NEW_REFERENCES=1 writes them again."""
