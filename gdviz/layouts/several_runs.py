@@ -66,10 +66,7 @@ class CompareScene(SeveralRunsScene):
 
 class TableLandscapeScene(SeveralRunsScene):
     result: DataExperiment
-
-    @property
-    def usually_shows_surface(self) -> bool:
-        return True
+    usually_shows_surface = True
 
     @property
     def usual_height(self) -> int:
@@ -104,10 +101,7 @@ class TableLandscapeScene(SeveralRunsScene):
 
 class FunctionLandscapeScene(SeveralRunsScene):
     result: FunctionExperiment
-
-    @property
-    def usually_shows_surface(self) -> bool:
-        return True
+    usually_shows_surface = True
 
     @property
     def usual_height(self) -> int:
