@@ -14,20 +14,38 @@ from types import FrameType
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 SECONDS_TO_TIDY = 2.0
 _interrupted_at: float | None = None
+_is_postponed = False
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
     """Signals often come in pairs, one to the process and one to its group. The second must not cut tidying short."""
     global _interrupted_at
+    is_first = _interrupted_at is None
     if _interrupted_at is None or time.monotonic() >= _interrupted_at + SECONDS_TO_TIDY:
         _interrupted_at = time.monotonic()
-        raise KeyboardInterrupt
+        if not (is_first and _is_postponed):
+            raise KeyboardInterrupt
 
 
 def stop_if_interrupted() -> None:
     """Raise KeyboardInterrupt if this command has had a signal to stop."""
     if _interrupted_at is not None:
         raise KeyboardInterrupt
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """A first signal waits for the end of this short block.
+
+    A thread pool takes its locks in Python code, so an exception there can leave one held and the pool stuck for ever.
+    """
+    global _is_postponed
+    _is_postponed = True
+    try:
+        yield
+    finally:
+        _is_postponed = False
+    stop_if_interrupted()
 
 
 @contextmanager

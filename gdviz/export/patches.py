@@ -12,6 +12,7 @@ from PIL import Image
 from gdviz.draw.layer import Pixels
 from gdviz.export.palette import Packed, Palette, channels, packed
 from gdviz.export.writer import Encoding, Writer
+from gdviz.interrupts import uninterrupted
 from gdviz.scene.frames import Frames
 
 _DECIBELS = (44.5, 39.0, 33.0)  # by coarseness
@@ -69,6 +70,7 @@ class PatchWriter(Writer):
     def finish(self) -> None:
         self._flush(0, self.encoding.pause)
 
+    @uninterrupted()
     def _flush(self, in_flight: int, pause: float = 0.0) -> None:
         if self._waiting:
             span = self._since / self.encoding.fps, self._now / self.encoding.fps + pause

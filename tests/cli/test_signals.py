@@ -16,6 +16,11 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
 OUTPUTS = {"boundary": ["-o", "a.gif", "-o", "a.mp4"], "render": ["-o", "{name}.gif", "-o", "{name}.mp4"]}
 
 
+def has_grown(draft):
+    with suppress(FileNotFoundError):  # the one that only tries the folder is gone at once
+        return draft.stat().st_size > 50_000
+
+
 @pytest.fixture
 def writing():
     """Starts a command in a process group of its own, and returns it once a draft has begun to grow."""
@@ -34,7 +39,7 @@ def writing():
         command = [sys.executable, "-m", "gdviz", name, *inputs, "--frames=9000", "--quiet", *OUTPUTS[name]]
         process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0, preexec_fn=set_signals)
         processes.append(process)
-        while process.poll() is None and not any(draft.stat().st_size > 50_000 for draft in Path().glob(".*.gif")):
+        while process.poll() is None and not any(map(has_grown, Path().glob(".*.gif"))):
             time.sleep(0.02)
         return process
 
@@ -103,3 +108,26 @@ def test_an_interrupt_that_a_library_mislays_still_stops_the_command(how, others
     assert done.stderr.strip() == "gdviz: error: interrupted; no file was left half written."
     assert done.returncode == 130 and Path("a.gif").read_text() == "mine"
     assert sorted(path.name for path in Path().iterdir()) == ["a.gif", "a.py", *others]
+
+
+# It signals its own process just as the encoder's thread pool has taken a lock.
+LOCKING_SCENE = """
+import signal, sys, threading
+import gdviz
+
+enter = threading.Condition.__enter__
+def enter_interrupted(condition):
+    entered = enter(condition)
+    if sys._getframe(2).f_code.co_name == "_adjust_thread_count" and threading.active_count() > 1:
+        signal.raise_signal(signal.SIGINT)
+    return entered
+threading.Condition.__enter__ = enter_interrupted
+scene = gdviz.boundary()
+"""
+
+
+def test_an_interrupt_leaves_no_lock_held():
+    Path("a.py").write_text(LOCKING_SCENE)
+    command = [sys.executable, "-m", "gdviz", "render", "a.py", "--quiet", "-o", "a.gif"]
+    assert subprocess.run(command, capture_output=True, timeout=60).returncode == 130
+    assert [path.name for path in Path().iterdir()] == ["a.py"]
