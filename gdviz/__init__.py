@@ -20,6 +20,7 @@ _HOMES = {
     "replay": "api.replay",
     "save": "export.saving",
     "thresholds": "api.thresholds",
+    "watch": "api.watch",
 }
 
 __all__ = sorted(["InputError", *_HOMES])

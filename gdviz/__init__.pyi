@@ -2,6 +2,7 @@
 from collections.abc import Iterable
 
 from gdviz.api.ordinal import OrdinalResult
+from gdviz.api.watch import Watcher
 from gdviz.data.table import load as load
 from gdviz.draw.theme import Theme as Theme
 from gdviz.errors import InputError as InputError
@@ -29,12 +30,14 @@ __all__ = [
     "replay",
     "save",
     "thresholds",
+    "watch",
 ]
 
 def boundary(
     data: object = "iris",
     *,
-    optimizer: object = "minibatch",
+    optimizer: object = None,
+    model: object = None,
     steps: int | str | None = None,
     epochs: float | str | None = None,
     degree: int | str | None = None,
@@ -74,7 +77,11 @@ def boundary(
         A built-in name, a table's path, a DataFrame or a pair (X, y).
     optimizer
         gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
-        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20.
+        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20.  [default: minibatch; adam for a
+        network, sgd for the perceptron]
+    model
+        A linear model or a neural network, of up to 6 hidden layers with tanh, relu or sigmoid.  [default:
+        linear; mlp for spirals and xor]
     steps
         The budget and the clock, in steps.
     epochs
@@ -88,7 +95,8 @@ def boundary(
     shuffle
         Take the rows in file order.
     start
-        Where to begin; numbers are w then b.  [default: aside for standardised numbers or two classes, else zero]
+        Where to begin; numbers are w then b.  [default: random for a network, aside for standardised numbers or
+        two classes, else zero]
     features
         Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]
     classes
@@ -96,9 +104,9 @@ def boundary(
     test
         Held-out rows, to show overfitting.
     panels
-        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule, network, hidden.
     loss
-        What to minimise: cross-entropy, squared.  [default: the one that suits the label]
+        What to minimise: cross-entropy, hinge, perceptron, squared.  [default: the one that suits the label]
     xlim
         The view across the main plot of data or of a surface.
     ylim
@@ -153,6 +161,7 @@ def compare(
     data: object = "penguins",
     *,
     optimizers: object = None,
+    model: object = None,
     steps: int | str | None = None,
     epochs: float | str | None = None,
     degree: int | str | None = None,
@@ -194,6 +203,9 @@ def compare(
     optimizers
         gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
         (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20. Repeatable.
+    model
+        A linear model or a neural network, of up to 6 hidden layers with tanh, relu or sigmoid.  [default:
+        linear; mlp for spirals and xor]
     steps
         The budget and the clock, in steps.
     epochs
@@ -207,7 +219,8 @@ def compare(
     shuffle
         Take the rows in file order.
     start
-        Where to begin; numbers are w then b.  [default: aside for standardised numbers or two classes, else zero]
+        Where to begin; numbers are w then b.  [default: random for a network, aside for standardised numbers or
+        two classes, else zero]
     features
         Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]
     classes
@@ -215,9 +228,9 @@ def compare(
     test
         Held-out rows, to show overfitting.
     panels
-        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule, network, hidden.
     loss
-        What to minimise: cross-entropy, squared.  [default: the one that suits the label]
+        What to minimise: cross-entropy, hinge, perceptron, squared.  [default: the one that suits the label]
     xlim
         The view across the main plot of data or of a surface.
     ylim
@@ -273,6 +286,7 @@ def landscape(
     *,
     view: str | None = "2d",
     optimizers: object = None,
+    model: object = None,
     steps: int | str | None = None,
     epochs: float | str | None = None,
     degree: int | str | None = None,
@@ -318,6 +332,9 @@ def landscape(
     optimizers
         gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
         (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20. Repeatable.
+    model
+        A linear model or a neural network, of up to 6 hidden layers with tanh, relu or sigmoid.  [default:
+        linear; mlp for spirals and xor]
     steps
         The budget and the clock, in steps.
     epochs
@@ -331,7 +348,8 @@ def landscape(
     shuffle
         Take the rows in file order.
     start
-        Where to begin; numbers are w then b.  [default: aside for standardised numbers or two classes, else zero]
+        Where to begin; numbers are w then b.  [default: random for a network, aside for standardised numbers or
+        two classes, else zero]
     features
         Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]
     classes
@@ -339,9 +357,9 @@ def landscape(
     test
         Held-out rows, to show overfitting.
     panels
-        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule, network, hidden.
     loss
-        What to minimise: cross-entropy, squared.  [default: the one that suits the label]
+        What to minimise: cross-entropy, hinge, perceptron, squared.  [default: the one that suits the label]
     xlim
         The view across the main plot of data or of a surface.
     ylim
@@ -499,6 +517,7 @@ def regression(
     data: object = "penguins",
     *,
     optimizer: object = None,
+    model: object = None,
     steps: int | str | None = None,
     epochs: float | str | None = None,
     degree: int | str | None = None,
@@ -538,7 +557,11 @@ def regression(
         A built-in name, a table's path, a DataFrame or a pair (X, y).
     optimizer
         gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
-        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20.  [default: minibatch]
+        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20.  [default: minibatch; adam for a
+        network, sgd for the perceptron]
+    model
+        A linear model or a neural network, of up to 6 hidden layers with tanh, relu or sigmoid.  [default:
+        linear; mlp for spirals and xor]
     steps
         The budget and the clock, in steps.
     epochs
@@ -552,7 +575,8 @@ def regression(
     shuffle
         Take the rows in file order.
     start
-        Where to begin; numbers are w then b.  [default: aside for standardised numbers or two classes, else zero]
+        Where to begin; numbers are w then b.  [default: random for a network, aside for standardised numbers or
+        two classes, else zero]
     features
         Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]
     classes
@@ -560,9 +584,9 @@ def regression(
     test
         Held-out rows, to show overfitting.
     panels
-        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule, network, hidden.
     loss
-        What to minimise: cross-entropy, squared.  [default: the one that suits the label]
+        What to minimise: cross-entropy, hinge, perceptron, squared.  [default: the one that suits the label]
     xlim
         The view across the main plot of data or of a surface.
     ylim
@@ -617,6 +641,7 @@ def replay(
     data: object,
     steps: Iterable[object],
     *,
+    readings: object = None,
     features: str | Iterable[object] | None = None,
     classes: str | Iterable[object] | None = None,
     test: object = None,
@@ -648,8 +673,11 @@ def replay(
     data
         A built-in name, a table's path, a DataFrame or a pair (X, y).
     steps
-        Read once. It yields (w, b) in the data's units, or models with `predict_proba` or, for numbers, `predict`.
+        One loop, or a dict of loops by name. A loop is read once. It yields (w, b) in the data's units, PyTorch
+        modules, models with `predict_proba`, `decision_function` or `predict`, or functions from rows to scores.
         By default the features are those that the model names, or else every column of numbers.
+    readings
+        For each item, its real step number or a text for the clock.
     features
         Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]
     classes
@@ -657,9 +685,9 @@ def replay(
     test
         Held-out rows, to show overfitting.
     panels
-        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule.
+        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule, network, hidden.
     loss
-        What to minimise: cross-entropy, squared.  [default: the one that suits the label]
+        What to minimise: cross-entropy, hinge, perceptron, squared.  [default: the one that suits the label]
     xlim
         The view across the main plot of data or of a surface.
     ylim
@@ -804,5 +832,101 @@ def thresholds(
     --------
     >>> scene = gdviz.thresholds(([0, 0, 1, 1, 2, 2], [0.2, 0.7, 0.9, 1.1, 1.3, 1.8]), search="exact")
     >>> scene.summary["best"]["qwk"]
+    1.0
+    """
+
+def watch(
+    data: object,
+    *,
+    features: str | Iterable[object] | None = None,
+    classes: str | Iterable[object] | None = None,
+    test: object = None,
+    panels: object = (),
+    loss: str | None = None,
+    xlim: str | Iterable[float] | None = None,
+    ylim: str | Iterable[float] | None = None,
+    arrows: bool | None = False,
+    label: str | None = None,
+    encoding: str | None = None,
+    column_names: str | bool | None = None,
+    seed: int | str | None = 0,
+    size: int | str | Iterable[int] | None = (960,),
+    frames: int | str | None = 200,
+    title: str | None = None,
+    theme: object = "light",
+    lang: str | None = "en",
+    fps: float | str | None = None,
+    loop: int | str | None = 0,
+    max_size: int | str | None = None,
+    output: object = (),
+    show: bool | None = True,
+    quiet: bool | None = False,
+) -> Watcher:
+    """Show your own training loop while it runs, in a window or a notebook's cell, and record it.
+
+    Parameters
+    ----------
+    data
+        A built-in name, a table's path, a DataFrame or a pair (X, y): the rows that the loop trains on.
+    features
+        Columns to learn from; A=Caption renames one.  [default: the best pair, or for numbers the best one]
+    classes
+        Classes to keep, in order; of two, the last is the positive one.
+    test
+        Held-out rows, to show overfitting.
+    panels
+        Show these panels only; the first is the largest. Of data, surface, loss, readout, rule, network, hidden.
+    loss
+        What to minimise: cross-entropy, hinge, perceptron, squared.  [default: the one that suits the label]
+    xlim
+        The view across the main plot of data or of a surface.
+    ylim
+        The view up that plot.
+    arrows
+        On the surface, show the downhill direction and the step taken.
+    label
+        The column to predict, by name or, with no header, number.
+    encoding
+        The table's text encoding, if it is guessed wrong.
+    column_names
+        Whether the table's first row names its columns, if that is guessed wrong.
+    seed
+        Seeds every random choice.
+    size
+        Pixels.  [default: 960 wide]
+    frames
+        The most distinct pictures.
+    title
+        A title of your own; "" gives none.
+    theme
+        The colours.
+    lang
+        The language of the picture.
+    fps
+        Frames a second; a GIF holds 50.  [default: 25]
+    loop
+        How many times it plays.  [default: for ever]
+    max_size
+        Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
+    output
+        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif]
+    show
+        Show the loop while it runs; False only records.
+    quiet
+        Print no progress or notes.
+
+    Returns
+    -------
+    Watcher
+        Use it in a `with` block and call its `add` at each step. Its `scene` is the animation, even after an exception.
+
+    Examples
+    --------
+    >>> X, y = [[0.5], [1.5], [2.5], [3.5]], ["a", "a", "b", "b"]
+    >>> with gdviz.watch((X, y), show=False) as watcher:
+    ...     for w in range(5):
+    ...         watcher.add(([w], -2 * w))
+    >>> watcher.scene.summary["runs"][0]["accuracy"]
     1.0
     """

@@ -68,3 +68,17 @@ def suggestion(name: object, known: Iterable[object]) -> str:
     names = {str(item).casefold(): item for item in known}
     close = get_close_matches(str(name).casefold(), names, n=1, cutoff=0.7)
     return f"Did you mean {quoted(names[close[0]])}?" if close else f"Choose from {listing(names.values())}."
+
+
+def described(value: object) -> str:
+    """What kind of thing a user has given, as in `a tuple of (int, Sequential)`."""
+    if value is None:
+        return "None"
+    if isinstance(value, type):
+        return f"the class {value.__name__} itself"
+    name = type(value).__name__
+    if isinstance(value, tuple | list) and 0 < len(value) <= 4:
+        name += f" of ({', '.join(type(part).__name__ for part in value)})"
+    elif isinstance(shape := getattr(value, "shape", None), tuple):
+        name += f" of shape {tuple(shape)}"
+    return f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"

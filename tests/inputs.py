@@ -19,3 +19,12 @@ def predictions(grades=5, rows=2000, seed=0):
     random = np.random.RandomState(seed)
     y = np.concatenate([np.arange(grades), (random.beta(3, 3, rows - grades) * grades).astype(int)])
     return y, y.mean() + 0.6 * (y - y.mean()) + random.normal(0, grades / 10, rows)
+
+
+def through_layers(X, ws, bs):
+    """The (rows, neurons) output of each layer of a tanh network."""
+    outputs = [np.asarray(X)]
+    for w, b in zip(ws, bs):
+        sums = outputs[-1] @ np.transpose(w) + b
+        outputs.append(np.tanh(sums) if len(outputs) < len(ws) else sums)
+    return outputs[1:]

@@ -13,7 +13,7 @@ from tests.support import redrawn
 
 
 class Call(NamedTuple):
-    kind: str  # fill, line, marks or text
+    kind: str  # fill, line, marks, image or text
     points: np.ndarray  # in layout pixels, from the top left
     look: object  # a colour, a Mark or the text
     moving: bool
@@ -38,7 +38,7 @@ class Picture:
         self.scene, self.calls = scene.rebuild(), []
         with ExitStack() as stack:
             for pen in (Page, Brush):
-                for kind in ("fill", "line", "marks", "text"):
+                for kind in ("fill", "line", "marks", "image", "text"):
                     stack.enter_context(_recording(pen, kind, self.calls))
             self.pixels = redrawn(self.scene, k % len(scene.frames) * scene.timeline.glide + gliding)
         self.frame = self.scene.frames[k]
@@ -75,6 +75,10 @@ class Picture:
     def colour_at(self, point, ax):
         x, y = ax.transData.transform(point)
         return "#" + self.pixels[len(self.pixels) - 1 - int(y), int(x)].tobytes().hex().upper()
+
+    def is_filled(self, spot, colour):
+        """Whether a place on the page lies in a polygon of this colour."""
+        return any(Path(call.points).contains_point(spot) for call in self.found("fill") if call.look == colour)
 
     def beside(self, name):
         """The changing text on the same line as a fixed one, and next to its right."""

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from contextlib import contextmanager
 from unittest.mock import patch
 
@@ -16,3 +17,15 @@ def virtual_screen(size=(1600, 1200), dpi=96):
                 yield os.environ["DISPLAY"]
         finally:
             server.terminate()
+
+
+def xdotool(*arguments):
+    return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True, timeout=30).stdout
+
+
+def until(condition, what, seconds=40):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.05)
+    return result

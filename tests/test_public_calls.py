@@ -8,7 +8,7 @@ import re
 import pytest
 
 import gdviz
-from gdviz.options.settings import BoundarySettings
+from gdviz.options.settings import OneRunSettings
 from gdviz.solver.optimizers.presets import PRESETS
 from tests.support import ROOT, gdviz_command
 
@@ -55,7 +55,7 @@ def test_errors_name_flags_on_the_command_line():
 
 
 def test_the_help_names_every_optimizer():
-    [text] = (one.metadata["help"] for one in BoundarySettings.keywords() if one.name == "optimizer")
+    [text] = (one.metadata["help"] for one in OneRunSettings.keywords() if one.name == "optimizer")
     assert set(PRESETS) <= set(re.findall(r"\w+", text))
 
 

@@ -13,6 +13,7 @@ from gdviz.options import settings
 
 PACKAGE = Path(gdviz.__file__).parent
 HEAD = "# Written by tools/make_stubs.py from options/settings.py.\n"
+RESULTS = ["from gdviz.api.ordinal import OrdinalResult\n", "from gdviz.api.watch import Watcher\n"]
 
 
 def spelled(annotation: object) -> str:
@@ -52,7 +53,7 @@ def stubs() -> dict[Path, str]:
     calls = [name for name in gdviz.__all__ if hasattr(getattr(gdviz, name), "__wrapped__")]
     kinds = [inspect.get_annotations(getattr(gdviz, name).__wrapped__)["settings"] for name in calls]
     others = [f"from {getattr(gdviz, n).__module__} import {n} as {n}\n" for n in gdviz.__all__ if n not in calls]
-    package = ["from collections.abc import Iterable\n", "from gdviz.api.ordinal import OrdinalResult\n", *others]
+    package = ["from collections.abc import Iterable\n", *RESULTS, *others]
     keywords = [
         "from collections.abc import Iterable\nfrom typing import TypedDict\n",
         keywords_stub("LookKeywords", [settings.Look]),

@@ -3,30 +3,29 @@
 from functools import partial
 
 from gdviz.api.command import command
-from gdviz.data.dataset import dataset_of
 from gdviz.data.inputs import Input
 from gdviz.errors import InputError
 from gdviz.layouts.one_run import OptimizerScene
-from gdviz.options.settings import BoundarySettings
+from gdviz.options.settings import OneRunSettings
 from gdviz.reuse import Cache
 from gdviz.scene.scene import Scene
 from gdviz.solver.experiment import DataExperiment
 from gdviz.solver.losses import loss_named
-from gdviz.solver.optimizers.spec import OptimizerSpec
-from gdviz.solver.training import note_if_guessing, train
+from gdviz.solver.problem import dataset_for
+from gdviz.solver.training import check_early, note_if_guessing, train_one
 
 
-def _compute(data: Input, settings: BoundarySettings, cache: Cache) -> DataExperiment:
-    spec = OptimizerSpec.of(settings.optimizer)  # refused before a large table is read
+def _compute(data: Input, settings: OneRunSettings, cache: Cache) -> DataExperiment:
+    check_early(settings, settings.optimizer)
     if loss_named(settings.loss).for_numbers:
         raise InputError("--loss is one for numbers, and a boundary is between classes. Use `regression`.")
-    experiment = train(dataset_of(data.table(settings), settings, cache), [spec], settings, cache, by_epoch=False)
+    experiment = train_one(dataset_for(data.table(settings), settings, cache, continuous=False), settings, cache)
     note_if_guessing(experiment, settings)
     return experiment
 
 
-@command(BoundarySettings)
-def boundary(settings: BoundarySettings, data: object = "iris") -> Scene:
+@command(OneRunSettings)
+def boundary(settings: OneRunSettings, data: object = "iris") -> Scene:
     """One optimizer learning a decision boundary.
 
     Parameters

@@ -14,11 +14,11 @@ from gdviz.reuse import Cache
 from gdviz.scene.scene import Scene
 from gdviz.solver.experiment import DataExperiment
 from gdviz.solver.optimizers.spec import OptimizerSpec, specs_of
-from gdviz.solver.problem import dataset_for
-from gdviz.solver.training import note_if_guessing, train
+from gdviz.solver.problem import dataset_for, model_for
+from gdviz.solver.training import check_early, note_if_guessing, train
 
 _OPTIMIZERS = ("gd", "sgd", "minibatch", "adam")
-_EPOCHS, _MOST_STEPS = 8, 100_000
+_EPOCHS, _NETWORK_EPOCHS, _MOST_STEPS = 8, 100, 100_000
 _FAIR_BATCH = 10
 
 
@@ -30,7 +30,7 @@ def _specs(settings: CompareSettings) -> list[OptimizerSpec]:
     return [s if s.built_in and s.name in ("gd", "sgd") else replace(s, usual_batch=_FAIR_BATCH) for s in specs]
 
 
-def _usual_budget(dataset: Dataset, specs: list[OptimizerSpec], cache: Cache) -> tuple[Dataset, int]:
+def _usual_budget(dataset: Dataset, specs: list[OptimizerSpec], wanted: int, cache: Cache) -> tuple[Dataset, int]:
     """The rows and the epochs that keep every run within the most steps."""
     rows, most = len(dataset.train), min(spec.batch(limits.TABLE_ROWS) for spec in specs) * (_MOST_STEPS // _EPOCHS)
     if rows > max(_MOST_STEPS, most):
@@ -39,16 +39,18 @@ def _usual_budget(dataset: Dataset, specs: list[OptimizerSpec], cache: Cache) ->
             " --epochs or --steps uses every row."
         )
         return cache.call(Dataset.sampled, dataset, most), _EPOCHS
-    if (epochs := min(_MOST_STEPS // spec.steps_per_epoch(rows) for spec in specs)) < _EPOCHS:
+    if (epochs := min(_MOST_STEPS // spec.steps_per_epoch(rows) for spec in specs)) < wanted:
         note(f"Running {epochs} epochs, so that no run passes {_MOST_STEPS:,} steps; --epochs sets another budget.")
-    return dataset, min(epochs, _EPOCHS)
+    return dataset, min(epochs, wanted)
 
 
 def _compute(data: Input, settings: CompareSettings, cache: Cache) -> DataExperiment:
-    specs = _specs(settings)  # refused before a large table is read
+    check_early(settings)
+    specs = _specs(settings)
     dataset = dataset_for(data.table(settings), settings, cache)
     if not (settings.steps or settings.epochs):
-        dataset, epochs = _usual_budget(dataset, specs, cache)
+        wanted = _NETWORK_EPOCHS if model_for(dataset.table, settings).is_network else _EPOCHS
+        dataset, epochs = _usual_budget(dataset, specs, wanted, cache)
         settings = replace(settings, epochs=epochs)
     experiment = train(dataset, specs, settings, cache)
     note_if_guessing(experiment, settings)

@@ -17,19 +17,16 @@ from gdviz.report import note
 from gdviz.reuse import Cache
 from gdviz.scene.scene import Scene
 from gdviz.solver.built_in import FUNCTIONS, built_in_function
+from gdviz.solver.descent import NETWORK_STEPS, budgeted
 from gdviz.solver.experiment import DataExperiment, FunctionExperiment
 from gdviz.solver.formulas import formula_function, looks_like_formula
 from gdviz.solver.functions import Function, function_of
 from gdviz.solver.optimizers.spec import specs_of
-from gdviz.solver.problem import dataset_for
-from gdviz.solver.training import descend_function, train
+from gdviz.solver.problem import dataset_for, model_for
+from gdviz.solver.training import check_early, descend_function, train
 
 _OPTIMIZERS, _STEPS = ("gd", "adagrad", "momentum", "adam"), 60
 _CURVE_OPTIMIZERS, _CURVE_STEPS = ("gd", "momentum"), 20
-
-
-def _budgeted(settings: LandscapeSettings, steps: int = _STEPS) -> LandscapeSettings:
-    return settings if settings.steps or settings.epochs else replace(settings, steps=steps)
 
 
 def _on_function(
@@ -40,12 +37,15 @@ def _on_function(
     if is_curve and settings.view == "3d":
         raise InputError("--view cannot be 3d for a function of one variable, which is a curve. Leave it out.")
     specs = specs_of(settings.optimizers or (_CURVE_OPTIMIZERS if is_curve else _OPTIMIZERS))
-    return descend_function(function, specs, _budgeted(settings, _CURVE_STEPS if is_curve else _STEPS), cache)
+    return descend_function(function, specs, budgeted(settings, _CURVE_STEPS if is_curve else _STEPS), cache)
 
 
 def _on_table(data: Input, settings: LandscapeSettings, cache: Cache) -> DataExperiment:
-    specs = specs_of(settings.optimizers or _OPTIMIZERS)  # refused before a large table is read
-    experiment = train(dataset_for(data.table(settings), settings, cache), specs, _budgeted(settings), cache)
+    check_early(settings)
+    specs = specs_of(settings.optimizers or _OPTIMIZERS)
+    dataset = dataset_for(data.table(settings), settings, cache)
+    steps = NETWORK_STEPS if model_for(dataset.table, settings).is_network else _STEPS
+    experiment = train(dataset, specs, budgeted(settings, steps), cache)
     if experiment.parameter_plane.share is None and settings.standardize:
         note("The picture's w and b are for the standardised feature; the summary's are in the data's own units.")
     return experiment

@@ -14,16 +14,18 @@ from gdviz.options import settings
 from gdviz.options.settings import Delivery, Look, Settings
 from gdviz.report import listening
 
-_TABLES = "DATA is a table's path, - for standard input, or iris, penguins, moons, circles, wave or diamonds"
+_TABLES = (
+    "DATA is a table's path, - for standard input, or iris, penguins, moons, circles, spirals, xor, wave or diamonds"
+)
 _COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
     "boundary": (
-        settings.BoundarySettings,
+        settings.OneRunSettings,
         "One optimizer learning a decision boundary.",
         f"{_TABLES}. By default: iris, minibatch, 300 steps.",
         "flowers.csv --label Species --optimizer adam -o post.gif",
     ),
     "regression": (
-        settings.RegressionSettings,
+        settings.OneRunSettings,
         "One optimizer fitting a line or a curve to numbers.",
         f"{_TABLES}. By default: penguins' mass from their flippers, minibatch, 80 steps.",
         "wave --degree 10",

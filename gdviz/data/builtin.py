@@ -23,6 +23,7 @@ class BuiltIn:
     number: str | None = None  # the label for regression, if `label` is not it
     optimizer: str | None = None  # for regression, with its budget
     steps: int | None = None
+    model: str = "linear"
 
 
 def is_built_in(data: object, names: Container[str]) -> bool:
@@ -56,6 +57,19 @@ def _moons(seed: int) -> pd.DataFrame:
 def _circles(seed: int) -> pd.DataFrame:
     ring = np.exp(2j * np.pi * np.arange(60) / 60)
     return _noisy(ring, 0.45 * ring, 0.13, seed)
+
+
+def _spirals(seed: int) -> pd.DataFrame:
+    """Two arms of one and a half turns."""
+    along = np.sqrt(np.linspace(0.04, 1, 120))  # so that the points are evenly spaced
+    arm = along * np.exp(3j * np.pi * (along - along[0]) / (1 - along[0]))
+    return _noisy(arm, -arm, 0.03, seed)
+
+
+def _xor(seed: int) -> pd.DataFrame:
+    """Four squares, with opposite ones in one class."""
+    square = np.random.RandomState(seed).uniform(0.1, 1, (2, 100, 2)) @ [1, 1j] * np.tile([1, -1], 50)
+    return _noisy(square[0], 1j * square[1], 0.05, seed)
 
 
 def _wave(seed: int) -> pd.DataFrame:
@@ -92,6 +106,12 @@ BUILT_IN = {
         ),
         BuiltIn("moons", partial(_moons, 3), "{n} points", "label", _PLANE, 3, partial(_moons, 4), number="x2"),
         BuiltIn("circles", partial(_circles, 1), "{n} points", "label", _PLANE, 2, partial(_circles, 2), number="x2"),
+        *(
+            BuiltIn(
+                name, partial(rows, 1), "{n} points", "label", _PLANE, 1, partial(rows, 2), number="x2", model="mlp"
+            )
+            for name, rows in (("spirals", _spirals), ("xor", _xor))
+        ),
         BuiltIn(
             "diamonds", partial(_bundled, "diamonds.csv.gz"), "{n} diamonds", "clarity", order=_CLARITY, number="price"
         ),

@@ -1,6 +1,6 @@
 """Asking someone else's model about the rows of a data set, in the names, order and precision that it expects."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,8 @@ from gdviz.arrays import Array
 from gdviz.data.columns import Labels
 from gdviz.data.dataset import Dataset
 from gdviz.data.table import Table
-from gdviz.errors import InputError
+from gdviz.errors import InputError, described, quoted
+from gdviz.modules import in_eval_mode, is_torch_module
 
 WAY_OUT = "Name what the model was trained on with features= and classes=."
 _SUM_TOLERANCE = 0.02  # half precision is this loose over many classes
@@ -53,29 +54,98 @@ def _as_input(model: Any, X: Array, dataset: Dataset) -> Array | pd.DataFrame:
         )
     if names and set(names) != set(features):
         raise InputError(f"The model was trained on other columns than those in features=. {WAY_OUT}")
-    X = X[:, [features.index(name) for name in names]] if names else X
+    X = X[:, [features.index(name) for name in names]] if names else X.copy()
     X = X.astype(np.float32) if _is_single_precision(model, dataset) else X
     return pd.DataFrame(X, columns=model.feature_names_in_) if hasattr(model, "feature_names_in_") else X
 
 
-def probabilities(model: Any, X: Array, dataset: Dataset) -> Array:
-    """The model's (classes, rows) probabilities for rows of the data set's features."""
-    given = array_of(model.predict_proba(_as_input(model, X, dataset))).reshape(len(X), -1).T
-    found = np.concatenate([1 - given, given]) if len(given) == 1 else given
-    if len(found) != len(dataset.classes):
-        raise InputError(f"The model predicts {len(found)} classes, but the data has {len(dataset.classes)}. {WAY_OUT}")
+def method_of(model: object, dataset: Dataset) -> str | None:
+    """The name of the method by which a model is asked; `__call__` for a function or a PyTorch module."""
+    if isinstance(model, type):
+        return None
+    methods = ["predict"] if dataset.is_continuous else ["predict_proba", "decision_function", "predict"]
+    if is_torch_module(model):
+        methods = methods[:1]
+    elif len(dataset.classes) > 2 and getattr(model, "decision_function_shape", "") == "ovo":  # it scores pairs
+        methods.remove("decision_function")
+    return next((name for name in (*methods, "__call__") if callable(getattr(model, name, None))), None)
+
+
+def _asked(model: object, method: str, X: Array, dataset: Dataset) -> Any:
+    rows = _as_input(model, X, dataset)
+    try:
+        with in_eval_mode(model):
+            return getattr(model, method)(rows)
+    except Exception as fault:
+        who = "The function" if method == "__call__" else f"{type(model).__name__}.{method}"
+        raise InputError(f"{who} must take an array of shape {X.shape}, and it fails with {quoted(fault)}.") from fault
+
+
+def _by_output(answer: Any, rows: int, dataset: Dataset) -> Array:
+    """An answer as (outputs, rows) numbers."""
+    count = len(dataset.classes)
+    try:
+        found = array_of(answer)
+    except (TypeError, ValueError):
+        found = np.array(np.nan)
+    if found.shape[:1] != (rows,) or (not count and found.size != rows):
+        wanted = "scores" if count else "one number"
+        raise InputError(f"The model must give {wanted} for each of {rows:,} rows, not {described(answer)}.")
+    found = found.reshape(rows, -1).T
+    if count and max(2, len(found)) != count:
+        raise InputError(f"The model predicts {max(2, len(found))} classes, but the data has {count}. {WAY_OUT}")
+    return found
+
+
+def _are_probabilities(found: Array) -> bool:
     finite = found[:, np.isfinite(found).all(axis=0)]  # a model that is not finite has diverged, which is no fault
-    if (finite < -1e-6).any() or (np.abs(finite.sum(axis=0) - 1) > _SUM_TOLERANCE).any():
+    is_within = not ((finite < -1e-6) | (finite > 1 + 1e-6)).any()
+    return is_within and (len(found) == 1 or not (np.abs(finite.sum(axis=0) - 1) > _SUM_TOLERANCE).any())
+
+
+def _predicted_classes(model: object, answer: Any, dataset: Dataset) -> Array | None:
+    """Each row's position among the classes, if `predict` has answered with classes."""
+    labels = np.asarray(answer.detach().cpu() if hasattr(answer, "detach") else answer)
+    if labels.size != len(labels) or (labels.dtype.kind == "f" and not hasattr(model, "classes_")):
+        return None
+    names, codes = np.unique(labels.ravel(), return_inverse=True)
+    known = Labels(list(dataset.classes), codes)
+    positions = [known.position(name) for name in names.tolist()]
+    if None not in positions:
+        return np.array(positions)[codes]
+    if labels.dtype.kind in "iub" and 0 <= labels.min() <= labels.max() < len(dataset.classes):
+        return labels.ravel().astype(int)
+    raise InputError(f"The model predicts {quoted(names[positions.index(None)])}, which is no class here. {WAY_OUT}")
+
+
+class Answer(NamedTuple):
+    """(classes, rows) scores, or one row of numbers."""
+
+    scores: Array
+    kind: str  # numbers; logits; scores, which tell no probability; or classes, where a 1 marks each row's class
+    if_probabilities: Array | None = None  # the logits, where one output from 0 to 1 could be either
+
+
+def answer_of(model: object, method: str, X: Array, dataset: Dataset) -> Answer:
+    """What the model makes of rows of the data set's features."""
+    answer = _asked(model, method, X, dataset)
+    if dataset.is_continuous:
+        return Answer(_by_output(answer, len(X), dataset), "numbers")
+    if method == "predict" and (classes := _predicted_classes(model, answer, dataset)) is not None:
+        return Answer(np.eye(len(dataset.classes))[:, classes], "classes")
+    found, order = _by_output(answer, len(X), dataset), class_order(model, dataset) or slice(None)
+    as_scores = (np.concatenate([0 * found, found]) if len(found) == 1 else found)[order]
+    if method == "decision_function":
+        return Answer(as_scores, "scores")
+    if _are_probabilities(found):
+        logits = np.log(np.maximum(np.concatenate([1 - found, found]) if len(found) == 1 else found, 1e-300))[order]
+        could_be_logits = method == "__call__" and len(found) == 1
+        return Answer(as_scores, "logits", logits) if could_be_logits else Answer(logits, "logits")
+    if method == "predict_proba":
         raise InputError(
             "predict_proba must give probabilities, from 0 to 1 and summing to 1 in each row, but these look like"
             " logits or other scores. Pass them through a softmax, or a sigmoid for a single output."
         )
-    return found[class_order(model, dataset) or slice(None)]
-
-
-def predictions(model: Any, X: Array, dataset: Dataset) -> Array:
-    """The model's number for each row of the data set's features, as one row of scores."""
-    found = array_of(model.predict(_as_input(model, X, dataset)))
-    if found.size != len(X):
-        raise InputError(f"predict must give one number for each row, not an array of shape {found.shape}.")
-    return found.reshape(1, -1)
+    if method == "predict" and type(model).__module__.startswith("sklearn"):
+        raise InputError(f'{type(model).__name__} predicts numbers, and the label is classes. Pass loss="squared".')
+    return Answer(as_scores, "logits")

@@ -12,7 +12,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, Transform
 
 from gdviz.draw.box import Box
-from gdviz.draw.layer import Layer
+from gdviz.draw.layer import Layer, Pixels
 from gdviz.draw.pen import Mark, as_path
 from gdviz.draw.text import BASELINE, Style, sprite_of, typeset
 
@@ -77,6 +77,19 @@ class Brush:
             face = _rgba(mark.face) if mark.face else None
             self.renderer.draw_markers(context, shape, size, as_path(points), self._transform, face)
             context.restore()
+
+    def image(self, box: Box, pixels: Pixels) -> None:
+        corners = self._transform.transform([(box.left, box.bottom), (box.right, box.top)])
+        (left, bottom), (right, top) = corners.round().astype(int).tolist() if self._raster else corners.tolist()
+        context, (rows, columns) = self.renderer.new_gc(), pixels.shape[:2]
+        if self.renderer.option_scale_image():  # vector formats stretch it themselves
+            self.renderer.draw_image(context, left, bottom, pixels, Affine2D().scale(right - left, top - bottom))
+        else:
+            height, width = round(top - bottom), round(right - left)
+            if (rows, columns) != (height, width):
+                pixels = pixels[np.arange(height) * rows // height][:, np.arange(width) * columns // width]
+            self.renderer.draw_image(context, left, bottom, pixels)
+        context.restore()
 
     def text(self, x: float, y: float, text: str, style: Style, align: str = "left") -> None:
         if not text:

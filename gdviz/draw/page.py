@@ -1,6 +1,6 @@
 """The figure that a scene is laid out on. As a pen, it keeps what it draws as stock artists."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import count
 from typing import Any
 
@@ -9,12 +9,14 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import BboxImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from gdviz.draw.box import Box
 from gdviz.draw.brush import Brush
+from gdviz.draw.layer import Pixels
 from gdviz.draw.pen import Mark, as_path
 from gdviz.draw.style import styled
 from gdviz.draw.text import BASELINE, Style, lettering_of, shortened, shortened_apart, text_artist, width_of
@@ -60,6 +62,7 @@ class Page:
         self.pointers: list[Pointer] = []
         self.hint = ""  # what the pointer can do, for the window
         self.dragged: dict[int, Any] = {}  # what the pointer holds, by the plot that it is in
+        self.fewest_digits = 0  # the room that a changing number gets, where its later values are not known
         self.missing: set[str] = set()  # the letters of its texts that no font has
         self.small = Style(15, theme.secondary, fonts=theme.fonts)
         self.body = self.small._replace(size=15 if self.compact else 16)
@@ -73,6 +76,10 @@ class Page:
     def overlay(self, paint: Callable[[Brush], None]) -> None:
         """Add something fixed that lies above the moving things added so far."""
         self.animate(lambda brush, k: brush.layer(paint))
+
+    def build(self, make: Callable[..., None], *values: Hashable) -> None:
+        """Add something fixed that `make(page, *values)` builds of matplotlib's own parts."""
+        make(self, *values)
 
     def axes(self, box: Box, kind: type[Axes] = Axes) -> Any:
         return self.figure.add_axes(self.position(box), axes_class=kind)
@@ -88,7 +95,13 @@ class Page:
 
     def width(self, text: str | Sequence[str], style: Style, math: bool = False) -> float:
         """Of a text, or of the widest of several."""
-        texts = [text] if isinstance(text, str) else [max(text, key=len, default="")] if style.mono else text
+        texts = (
+            [text]
+            if isinstance(text, str)
+            else [max([*text, "0" * self.fewest_digits], key=len)]
+            if style.mono
+            else text
+        )
         self._check_letters(texts, style)
         return max((width_of(one, style, self.dpi, math) for one in texts), default=0.0)
 
@@ -111,8 +124,10 @@ class Page:
         artist.set(transform=self.transform, zorder=1)
         self.figure.add_artist(artist)
         if clip:
-            corners = Bbox.from_extents(clip.left, clip.bottom, clip.right, clip.top)
-            artist.set_clip_box(TransformedBbox(corners, self.transform))
+            artist.set_clip_box(self._on_figure(clip))
+
+    def _on_figure(self, box: Box) -> TransformedBbox:
+        return TransformedBbox(Bbox.from_extents(box.left, box.bottom, box.right, box.top), self.transform)
 
     def fill(self, outline: Any, colour: str, clip: Box | None = None) -> None:
         self.keep(PathPatch(as_path(outline), facecolor=colour, linewidth=0, antialiased=False, snap=False), clip)
@@ -128,6 +143,11 @@ class Page:
         x, y = np.reshape(points, (-1, 2)).T
         edge: dict[str, Any] = {"mec": mark.edge or "none", "mew": mark.edge_width if mark.edge else 0}
         self.keep(Line2D(x, y, ls="none", marker=mark.shape, ms=mark.size, mfc=mark.face or "none", **edge), clip)
+
+    def image(self, box: Box, pixels: Pixels) -> None:
+        image = BboxImage(self._on_figure(box), interpolation="nearest", origin="lower")
+        image.set_data(pixels)
+        self.keep(image)
 
     def text(self, x: float, y: float, text: str, style: Style, align: str = "left", **more: Any) -> None:
         if text:

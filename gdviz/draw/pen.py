@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from gdviz.draw.box import Box
+from gdviz.draw.layer import Pixels
 from gdviz.draw.text import Style
 
 DASHED, DOTTED = (5.0, 4.0), (2.0, 4.0)
@@ -30,6 +31,9 @@ class Pen(Protocol):
         """A line through the points, broken at NaN."""
 
     def marks(self, points: Any, mark: Mark, clip: Box | None = None) -> None: ...
+
+    def image(self, box: Box, pixels: Pixels) -> None:
+        """RGBA pixels, from the bottom row up, stretched over the box with no smoothing."""
 
     def text(self, x: float, y: float, text: str, style: Style, align: str = "left") -> None:
         """One line, with its middle at y."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ class Scale(NamedTuple):
     log: bool = False
     whole: bool = False  # ticks only at whole numbers
     least: float = -math.inf  # no ticks below this, where a probability's axis goes on under 0
+    names: tuple[str, ...] = ()  # for the whole numbers from 0, in place of their digits
 
     @classmethod
     def around(cls, values: Any, margin: float = 0.06) -> "Scale":
@@ -41,13 +43,14 @@ class Scale(NamedTuple):
 
 
 class Ticks(NamedTuple):
-    values: list[float]
-    labels: list[str]
+    values: tuple[float, ...]
+    labels: tuple[str, ...]
 
 
-NO_TICKS = Ticks([], [])
+NO_TICKS = Ticks((), ())
 
 
+@lru_cache(maxsize=256)
 def _round_ticks(scale: Scale, most: int) -> Ticks:
     """At most `most` round values on the scale."""
     if scale.log and scale.high > 3 * scale.low:
@@ -57,14 +60,15 @@ def _round_ticks(scale: Scale, most: int) -> Ticks:
             if len(values) <= most:
                 break
         values = values[:: -math.ceil(len(values) / most) or 1]
-        return Ticks(values, list(map(loss_label, values)))
+        return Ticks(tuple(values), tuple(map(loss_label, values)))
     for bins in range(most + 1, 0, -1):
         found = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=scale.whole, min_n_ticks=1).tick_values(*scale[:2])
         values = [float(value) for value in found if -1e-9 <= scale.share(value) <= 1 + 1e-9]
         values = [value for value in values if value >= scale.least]
         if len(values) <= most:
             break
-    return Ticks(values, tick_labels(values))
+    labels = [scale.names[int(value)] for value in values] if scale.names else tick_labels(values)
+    return Ticks(tuple(values), tuple(labels))
 
 
 def y_ticks(scale: Scale, height: float) -> Ticks:
@@ -84,7 +88,7 @@ def x_ticks(page: Page, scale: Scale, width: float, overhang: float = 12) -> Tic
             if at - half >= -min(overhang, 8) and at + half <= width + overhang:
                 spans.append((at - half, at + half, value, label))
         if all(b[0] - a[1] >= 14 for a, b in pairwise(spans)):
-            return Ticks([span[2] for span in spans], [span[3] for span in spans])
+            return Ticks(tuple(span[2] for span in spans), tuple(span[3] for span in spans))
     return NO_TICKS
 
 
@@ -116,21 +120,25 @@ class Plot:
 
     def draw_axes(self, page: Page, xs: Ticks, ys: Ticks, grid: bool = False, pad: float = 5) -> "Plot":
         """With `grid`, a chart's level lines and floor; without, only ticks around a filled area."""
-        axes = page.axes(self.box)
-        axes.spines["left"].set_visible(False)
-        axes.spines["bottom"].set_visible(grid)
-        if self.y.log:
-            axes.set_yscale("log")
-            axes.minorticks_off()
-        if grid:
-            axes.tick_params("y", length=0, pad=TICK_ROOM, gridOn=True)
-        axes.tick_params("x", pad=pad)
-        for axis, ticks in ((axes.xaxis, xs), (axes.yaxis, ys)):
-            axis.set_ticks(*ticks)
-            axis.set_visible(bool(ticks.values))
-        axes.set_xlim(*self.x[:2])
-        axes.set_ylim(*self.y[:2])
+        page.build(_make_axes, self, xs, ys, grid, pad)
         return self
+
+
+def _make_axes(page: Page, plot: Plot, xs: Ticks, ys: Ticks, grid: bool, pad: float) -> None:
+    axes = page.axes(plot.box)
+    axes.spines["left"].set_visible(False)
+    axes.spines["bottom"].set_visible(grid)
+    if plot.y.log:
+        axes.set_yscale("log")
+        axes.minorticks_off()
+    if grid:
+        axes.tick_params("y", length=0, pad=TICK_ROOM, gridOn=True)
+    axes.tick_params("x", pad=pad)
+    for axis, ticks in ((axes.xaxis, xs), (axes.yaxis, ys)):
+        axis.set_ticks(*ticks)
+        axis.set_visible(bool(ticks.values))
+    axes.set_xlim(*plot.x[:2])
+    axes.set_ylim(*plot.y[:2])
 
 
 def name_axes(page: Page, outer: Box, inner: Box, x_name: str = "", y_name: str = "") -> None:

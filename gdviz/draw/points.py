@@ -26,6 +26,10 @@ def ring(theme: Theme, size: float = 17) -> Mark:
     return Mark("o", size, None, theme.ink, 1.4)
 
 
+def pushing_ring(theme: Theme, size: float) -> Mark:
+    return Mark("o", size, None, theme.run_look(1)[0], min(1.6, size / 6))
+
+
 def cross(theme: Theme, size: float = 8) -> Mark:
     return Mark("x", size, None, theme.ink, min(1.4, size / 5))
 

@@ -1,14 +1,14 @@
-"""The scenes of one run: an optimizer learning a decision boundary or a fit, and training done elsewhere."""
+"""The scenes of one run: a decision boundary, a fit or a network being learned."""
 
+from dataclasses import replace
 from typing import Any
 
-from gdviz.data.naming import counted
 from gdviz.draw.page import Page
 from gdviz.layouts.phrases import data_phrases, model_phrase, surface_phrase, training_phrases
 from gdviz.layouts.training import TrainingScene
-from gdviz.options.settings import Look, Training
+from gdviz.options.settings import Training
 from gdviz.panels.rule import rule_lines
-from gdviz.scene.slots import Slot, column, first_that_fits, if_wide, optional, row
+from gdviz.scene.slots import Slot, Span, column, first_that_fits, if_wide, optional, row
 from gdviz.solver.experiment import DataExperiment
 from gdviz.solver.naming import batch_phrase, own_phrases, rate_phrase
 from gdviz.wording.numbers import percent, significant
@@ -23,10 +23,28 @@ class OneRunScene(TrainingScene):
         return self.result.fits_numbers and bool(self.result.specs) and self.result.runs[0].params.shape[1] == 2
 
     @property
+    def usually_shows_network(self) -> bool:
+        problem = self.result.problem
+        return problem is not None and len(problem.model.sizes) > 2
+
+    @property
     def usual_height(self) -> int:
-        return 740 if self.usually_shows_surface else super().usual_height
+        return 800 if self.usually_shows_network else 740 if self.usually_shows_surface else super().usual_height
+
+    def _network_layout(self, page: Page) -> Slot:
+        network, data, loss, readout = (self.panel(page, name) for name in ("network", "data", "loss", "readout"))
+        data = replace(data, width=Span(220, 5.4), height=Span(min(260, 0.45 * page.box.height), 9))
+        network = replace(network, height=data.height)
+        strip = row(replace(loss, width=Span(loss.width.least, 7), height=Span(132, 2.8)), readout)
+        pair = row(network, data, gap=14 if page.compact else 24)
+        tall = column(data, replace(network, height=Span(200, 7)), gap=12)
+        return first_that_fits(
+            *(column(plots, below, gap=12) for plots in (if_wide(pair), tall) for below in (strip, loss)), pair, data
+        )
 
     def usual_layout(self, page: Page) -> Slot:
+        if self.usually_shows_network:
+            return self._network_layout(page)
         data = self.panel(page, "data")
         if self.usually_shows_surface:
             return first_that_fits(self.data_beside_surface(page, self.result), data)
@@ -75,6 +93,8 @@ class OptimizerScene(OneRunScene):
     @property
     def usual_title(self) -> str:
         say, name, terms = self.say, self.optimizer_name, self.result.objective.model.terms
+        if self.result.has_network:
+            return say("{optimizer} trains a neural network", optimizer=name)
         if not self.result.fits_numbers:
             return say("{optimizer} learns a decision boundary", optimizer=name)
         if terms.width > 1:
@@ -96,20 +116,3 @@ class OptimizerScene(OneRunScene):
             *self.plot_phrases,
             *training_phrases(self.result, self.settings, say),
         ]
-
-
-class ReplayScene(OneRunScene):
-    rebuildable = Look
-
-    @property
-    def usual_title(self) -> str:
-        return (
-            self.say("A fit being learned")
-            if self.result.fits_numbers
-            else self.say("A decision boundary being learned")
-        )
-
-    @property
-    def subtitle(self) -> list[str]:
-        rows = counted(self.result.plane.dataset.table, self.result.rows, self.say)
-        return [self.say("Training on {rows}", rows=rows), *self.plot_phrases]

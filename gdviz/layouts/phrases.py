@@ -3,13 +3,23 @@
 from gdviz.data.naming import counted
 from gdviz.options.settings import Training
 from gdviz.solver.experiment import DataExperiment
+from gdviz.solver.models import Model
 from gdviz.wording.numbers import brief, percent
 from gdviz.wording.words import Words
+
+
+def network_phrase(model: Model, say: Words) -> str:
+    """Such as `2 → 8 → 6 → 1, tanh`."""
+    if not model.sizes:
+        return say("A network of {n} parameters", n=int(model.is_trained.sum()))
+    return ", ".join(filter(None, [" → ".join(map(str, model.sizes)), model.activation]))
 
 
 def model_phrase(experiment: DataExperiment, say: Words) -> str:
     plane = experiment.plane
     rows = counted(plane.dataset.table, experiment.rows, say)
+    if experiment.has_network:
+        return f"{network_phrase(experiment.objective.model, say)} · {rows}"
     return say(experiment.runs[0].loss.model_phrase(plane.classes), rows=rows)
 
 
@@ -52,7 +62,7 @@ def training_phrases(experiment: DataExperiment, settings: Training, say: Words)
 def surface_phrase(experiment: DataExperiment, say: Words) -> str:
     """How much of the truth the loss surface shows."""
     if (share := experiment.parameter_plane.share) is not None:
-        count = experiment.objective.is_weight.size
+        count = int(experiment.objective.model.is_trained.sum())
         return say("this plane holds {share} of the movement in {n} parameters", share=percent(share), n=count)
     standardized = experiment.objective.model.terms.standardize
     return say("exact surface, on the standardised feature") if standardized else say("exact surface")

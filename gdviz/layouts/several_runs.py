@@ -24,8 +24,9 @@ class SeveralRunsScene(TrainingScene):
 
     def figures(self) -> dict[str, object]:
         """The minimum is left out if it is that of a sample, since a summary speaks only of every row."""
-        objective = self.result.objective
-        minimum = objective.minimum.loss if objective.rows == self.result.rows and objective.minimum else None
+        result = self.result
+        is_sampled = isinstance(result, DataExperiment) and len(result.plane.train) < result.rows
+        minimum = result.minimum.loss if not is_sampled and result.minimum else None
         return self.result.about() | {"clock": self.result.unit, "minimum": minimum} | super().figures()
 
 

@@ -3,8 +3,8 @@
 from importlib import import_module
 from types import ModuleType
 
-LOSSES = ("cross-entropy", "squared")  # in gdviz/solver/losses/
-TRAINING_PANELS = ("data", "surface", "loss", "readout", "rule")  # in gdviz/panels/
+LOSSES = ("cross-entropy", "hinge", "perceptron", "squared")  # in gdviz/solver/losses/
+TRAINING_PANELS = ("data", "surface", "loss", "readout", "rule", "network", "hidden")  # in gdviz/panels/
 GRADING_PANELS = ("scores", "matrix", "trials", "scorecard")
 
 

@@ -34,6 +34,7 @@ class AnyKeywords(TypedDict, total=False):
     xlim: str | Iterable[float] | None
     ylim: str | Iterable[float] | None
     arrows: bool | None
+    model: object
     steps: int | str | None
     epochs: float | str | None
     degree: int | str | None
@@ -53,5 +54,6 @@ class AnyKeywords(TypedDict, total=False):
     id: str | None
     folds: int | str | None
     group: str | None
+    readings: object
     prediction: str | Iterable[str] | None
     apply: object

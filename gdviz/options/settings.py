@@ -8,7 +8,11 @@ from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options import catalog, checks, limits
 
 Limits = tuple[float, float] | None
-_OPTIMIZER_KEYS = {"lr": "lr", "learning_rate": "lr", "batch": "batch", "batch_size": "batch"}  # by what users try
+_KEYS_OF_OTHERS = {  # what users try as a setting, with the setting that takes it and how
+    **dict.fromkeys(("lr", "learning_rate"), ("optimizer", "adam:lr")),
+    **dict.fromkeys(("batch", "batch_size"), ("optimizer", "adam:batch")),
+    **{key: ("model", f"mlp:{key}") for key in ("hidden", "activation")},
+}
 
 
 def option(default: Any, check: checks.Check, metavar: str, help: str, **flag: Any) -> Any:
@@ -41,10 +45,10 @@ class Settings:
         known = {f.metadata.get("name", f.name): f for f in fields(self)} | {f.name: f for f in fields(self)}
         values = {}
         for name, value in changes.items():
-            if name not in known and name in _OPTIMIZER_KEYS and "optimizer" in known:
-                key = _OPTIMIZER_KEYS[name]
-                raise InputError(f'{name} belongs to the optimizer. Write it as in optimizer="adam:{key}={value}".')
             if name not in known:
+                owner, example = _KEYS_OF_OTHERS.get(name, ("", ""))
+                if owner in known:
+                    raise InputError(f'{name} belongs to the {owner}. Write it as in {owner}="{example}={value}".')
                 raise InputError(f"There is no setting {quoted(name)} here. {suggestion(name, known)}")
             setting = known[name]
             check = setting.metadata["check"]
@@ -79,6 +83,11 @@ class Delivery(Settings):
     )  # fmt: skip
     show: bool = option(False, bool, "", "Open the live window; without -o, write no file.")
     quiet: bool = option(False, bool, "", "Print no progress or notes.")
+
+
+@dataclass(frozen=True)
+class WatchDelivery(Delivery):
+    show: bool = option(True, bool, "", "Show the loop while it runs; False only records.")
 
 
 @dataclass(frozen=True)
@@ -149,7 +158,19 @@ class Modelled(Tabled):
 
 
 @dataclass(frozen=True)
+class ReplaySettings(Modelled):
+    readings: tuple[Any, ...] | None = option(
+        None, checks.several, "A,B,…", "For each item, its real step number or a text for the clock."
+    )
+
+
+@dataclass(frozen=True)
 class Training(Modelled):
+    model: Any = option(
+        None, checks.as_given, "linear|mlp[:hidden=8x6,activation=tanh]",
+        "A linear model or a neural network, of up to 6 hidden layers with tanh, relu or sigmoid."
+        "  [default: linear; mlp for spirals and xor]",
+    )  # fmt: skip
     steps: int | None = option(None, checks.whole(1, limits.STEPS), "N", "The budget and the clock, in steps.")
     epochs: float | None = option(None, checks.positive, "N", "The budget and the clock, in passes over the rows.")
     degree: int | None = option(
@@ -160,7 +181,8 @@ class Training(Modelled):
     shuffle: bool = option(True, bool, "", "Take the rows in file order.")
     start: str | tuple[float, ...] | None = option(
         None, checks.start, "zero|aside|random|X,Y,…",
-        "Where to begin; numbers are w then b.  [default: aside for standardised numbers or two classes, else zero]",
+        "Where to begin; numbers are w then b."
+        "  [default: random for a network, aside for standardised numbers or two classes, else zero]",
     )  # fmt: skip
 
 
@@ -172,13 +194,12 @@ _OPTIMIZERS = (
 
 
 @dataclass(frozen=True)
-class BoundarySettings(Training):
-    optimizer: Any = option("minibatch", checks.one_optimizer, _SPEC, _OPTIMIZERS, repeat=True)
-
-
-@dataclass(frozen=True)
-class RegressionSettings(Training):
-    optimizer: Any = option(None, checks.one_optimizer, _SPEC, f"{_OPTIMIZERS}  [default: minibatch]", repeat=True)
+class OneRunSettings(Training):
+    optimizer: Any = option(
+        None, checks.one_optimizer, _SPEC,
+        f"{_OPTIMIZERS}  [default: minibatch; adam for a network, sgd for the perceptron]",
+        repeat=True,
+    )  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The loss of one run or several, against the clock."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -9,14 +10,14 @@ from gdviz.arrays import Array
 from gdviz.draw.box import Box
 from gdviz.draw.curves import Curve, draw_curves, label_room
 from gdviz.draw.page import Page
-from gdviz.draw.pen import DASHED
-from gdviz.draw.plot import Scale, framed
+from gdviz.draw.pen import DASHED, Mark, Pen
+from gdviz.draw.plot import Plot, Scale, framed
 from gdviz.options.settings import Look
 from gdviz.panels.run_marks import run_looks
 from gdviz.scene.slots import Slot, Span
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import Experiment, FunctionExperiment
-from gdviz.solver.runs import DataRun, LinearRun, Run
+from gdviz.solver.runs import DataRun, Run
 from gdviz.wording.numbers import significant
 
 _CURVE_POINTS = 400
@@ -38,6 +39,13 @@ def _scale(curves: Sequence[Curve], floor: float | None, log: bool) -> Scale:
     return padded._replace(low=0) if low >= 0 and not log else padded
 
 
+def _rounded_outward(scale: Scale) -> Scale:
+    """With ends that stay as they are while a live curve wanders."""
+    decade = 10.0 ** math.floor(math.log10(scale.high))
+    high = next(step * decade for step in (1, 2, 5, 10) if step * decade >= scale.high)
+    return scale._replace(low=10.0 ** math.floor(math.log10(scale.low)) if scale.log else scale.low, high=high)
+
+
 def _thinned(experiment: Experiment[Run], run: Run, positions: Array, losses: Array) -> tuple[Array, Array, Array]:
     """A run's clock, its losses, and the head in each picture.
 
@@ -55,6 +63,11 @@ def _thinned(experiment: Experiment[Run], run: Run, positions: Array, losses: Ar
     return clock[kept], losses[kept], kept.searchsorted(at) + positions % 1
 
 
+def _held_out_colour(page: Page) -> str:
+    """For a run that is alone."""
+    return page.theme.run_look(3)[0]
+
+
 def _curves(page: Page, experiment: Experiment[Run], timeline: Timeline, width: float) -> list[Curve]:
     """A curve for each run and a dashed one for its held-out rows: labelled with its value if alone, else by name."""
     theme, curves = page.theme, []
@@ -65,7 +78,7 @@ def _curves(page: Page, experiment: Experiment[Run], timeline: Timeline, width: 
                 continue
             curve = Curve(*_thinned(experiment, run, at, losses), colour, "" if dashes else shape, dashes=dashes)
             if len(names) == 1:
-                ink = theme.run_look(3)[0] if dashes else colour
+                ink = _held_out_colour(page) if dashes else colour
                 style, values = page.digits._replace(colour=theme.legible(ink), bold=True), losses[at.astype(int)]
                 curve = curve._replace(colour=ink, shape=shape, labels=list(map(significant, values)), style=style)
             elif not dashes:
@@ -79,7 +92,7 @@ def _details(page: Page, experiment: Experiment[Run]) -> list[str]:
     run, say = experiment.runs[0], page.say
     if not isinstance(run, DataRun):
         return []
-    name = say(run.loss.caption) + (" + L2" if isinstance(run, LinearRun) and run.problem.objective.l2 else "")
+    name = say(run.loss.caption) + (" + L2" if run.problem and run.problem.objective.l2 else "")
     return [f"{name}, {say('dashed: held out')}", say("dashed: held out")] if run.plane.test else [name]
 
 
@@ -88,25 +101,52 @@ def _wants_log(page: Page, experiment: Experiment[Run]) -> bool:
     run, *others = experiment.runs
     if isinstance(experiment, FunctionExperiment):
         return not experiment.is_curve
+    if isinstance(run, DataRun) and (run.loss.margin is not None or not run.losses.min()):  # the loss can reach 0
+        return False
     if isinstance(run, DataRun) and run.loss.for_numbers and not others:
         return run.plane.test is not None
     return bool(others) or "surface" in page.shown
 
 
+def _mark_best_step(page: Page, plot: Plot, experiment: Experiment[Run], timeline: Timeline, which: int) -> None:
+    """Where a run's held-out loss was lowest, once the run has passed that step. A lone run's is named."""
+    run, theme, box, is_alone = experiment.runs[which], page.theme, plot.box, len(experiment.runs) == 1
+    if run.held_out_losses is None or (best := run.best_index) is None:
+        return
+    [(x, y)] = plot.at([(experiment.time_of(run, run.steps[best]), run.held_out_losses[best])])
+    colour = _held_out_colour(page) if is_alone else run_looks(page, experiment)[which][0]
+    style = page.coloured(colour)._replace(halo=theme.page)
+    wordings = [] if experiment.readings else [page.say("best: step {n}", n=int(run.steps[best]))]
+    name = page.first_fitting([*wordings, page.say("best")], style, box.width / 2) if is_alone else ""
+    half = page.width(name, style) / 2
+    across, down = min(max(x, box.left + half + 4), box.right - half - 4), y - 24 if y - 33 > box.top else y + 18
+
+    def paint(pen: Pen, k: int) -> None:
+        if timeline.heads[which][k] > best and box.grown(2).contains(x, y):
+            pen.marks([(x, y - 8)], Mark("v", 9, colour, theme.page, 0.8))
+            # The labels of the curves' heads come first, so the name waits until they have moved on.
+            if plot.across(timeline.times[k]) + 8 > across + half and down + 9 < box.bottom:
+                pen.text(across, down, name, style, "center")
+
+    page.animate(paint)
+
+
 def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box) -> None:
     """A model that is watched alone gets a plain filled curve. Others get a log scale if it helps, and the minimum."""
-    say, end = page.say, timeline.times[-1] or 1
+    say, end = page.say, (timeline.end if timeline.is_live else timeline.times[-1]) or 1
     curves, details = _curves(page, experiment, timeline, box.width), _details(page, experiment)
     log = _wants_log(page, experiment)
-    clock, floor = say("Epochs") if experiment.epochs else say("Steps"), None
+    clock, floor = "" if experiment.readings else say("Epochs") if experiment.epochs else say("Steps"), None
     if not log:
-        curves[0], clock = curves[0]._replace(filled=len(experiment.runs) == 1), ""
-        details = (
-            [say("{loss}, by step", loss=details[0]), *details] if details else [say("the point’s height, by step")]
-        )
-    elif experiment.objective.minimum:
-        floor = experiment.objective.minimum.loss
+        curves[0] = curves[0]._replace(filled=len(experiment.runs) == 1)
+        if not (experiment.epochs or experiment.readings):
+            by_step = say("{loss}, by step", loss=details[0]) if details else say("the point’s height, by step")
+            clock, details = "", [by_step, *details]
+    elif experiment.minimum:
+        floor = experiment.minimum.loss
     scale = _scale(curves, floor, log)
+    if timeline.is_live:
+        scale = _rounded_outward(scale)
     if scale.log:
         details = [say("{loss}, log scale", loss=detail) for detail in details] + [say("log scale")]
     box = page.caption(box, say("Loss"), *details).inset(top=4)
@@ -119,7 +159,7 @@ def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box)
     plot = framed(
         page,
         box,
-        Scale(0, end, whole=end >= 4 or not experiment.epochs),
+        Scale(0, end, whole=end >= 4 or not experiment.epochs, names=experiment.readings),
         scale,
         (clock if box.height > 170 else "", ""),
         grid=True,
@@ -134,6 +174,8 @@ def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box)
         if y + 16 < plot.box.bottom:  # in a very low plot it would lie on the ticks
             page.text(plot.box.left + 4, y + 13, label, page.small._replace(halo=page.theme.page))
         lowest_label = y - 5
+    for which in () if timeline.is_live else range(len(experiment.runs)):
+        _mark_best_step(page, plot, experiment, timeline, which)
     draw_curves(page, plot, curves, lowest_label)
 
 

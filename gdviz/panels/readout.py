@@ -13,7 +13,7 @@ from gdviz.panels.run_marks import run_entries
 from gdviz.scene.slots import Slot, Span, first_that_fits
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import Experiment, FunctionExperiment
-from gdviz.solver.runs import DataRun, LinearRun, Run
+from gdviz.solver.runs import DataRun, Run
 from gdviz.wording.metrics import metric_texts
 from gdviz.wording.numbers import MINUS, NOTHING, fixed, significant
 
@@ -65,7 +65,7 @@ def _cards_of_fit(page: Page, run: DataRun, at: Array, values: dict[str, list[st
     """With the equation and the best R² that the model can reach, and smaller cards without."""
     values = {name: texts for name, texts in values.items() if name != page.say("step")}
     best = {}
-    if isinstance(run, LinearRun) and (minimum := (objective := run.problem.on_sample).minimum) and not objective.l2:
+    if run.problem and (minimum := (objective := run.problem.on_sample).minimum) and not objective.l2:
         name, texts = metric_texts(
             run.loss.headline, objective.metrics(minimum.params[None])[run.loss.headline], page.say
         )
@@ -79,15 +79,21 @@ def _cards_of_fit(page: Page, run: DataRun, at: Array, values: dict[str, list[st
     ]
 
 
-def _cards_of_one(page: Page, run: DataRun, at: Array) -> list[Card]:
+def _cards_of_one(page: Page, run: DataRun, at: Array, has_steps: bool) -> list[Card]:
     """The card with the weights, if the model has few enough, and a shorter one without."""
     say, steps = page.say, run.steps[at]
-    values = {say("step"): [str(step) for step in steps]}
-    if run.history.descent:
+    network = run.problem.model if run.problem and not run.problem.model.is_linear else None
+    values = {say("step"): [str(step) for step in steps]} if has_steps and not network else {}
+    if run.history.descent and not network:
         epochs = run.history.epoch_at(steps)
         values[say("epoch")] = [fixed(epoch, 1 if epochs[-1] >= 1 else 4) for epoch in epochs]
-    metrics = {name: found for name, found in run.metrics(at).items() if "loss" not in name}
+    # Under a margin the error is the share of the rows that are wrong, which the accuracy says already.
+    left_out = ("loss", "test_loss", "" if run.loss.margin is None else "error")
+    metrics = {name: found for name, found in run.metrics(at).items() if name not in left_out}
     values.update(metric_texts(name, found, say, run.loss.for_numbers) for name, found in metrics.items())
+    if network:
+        values[say("parameters")] = [f"{network.is_trained.sum():,}"] * len(at)
+        return [Card(page, values, columns=1), Card(page, values)]
     if run.loss.for_numbers:
         return _cards_of_fit(page, run, at, values)
     if run.weights(0) is None or run.plane.classes > _MOST_WEIGHED_CLASSES:
@@ -121,7 +127,7 @@ def _card_slot(card: Card, name_width: float) -> Slot:
 def slot(page: Page, experiment: Experiment[Run], timeline: Timeline, settings: Look) -> Slot:
     run, *others = experiment.runs
     if isinstance(run, DataRun) and not others:
-        cards = _cards_of_one(page, run, timeline.heads[0])
+        cards = _cards_of_one(page, run, timeline.heads[0], has_steps=not experiment.readings)
     else:
         cards = _tables_of_runs(page, experiment, timeline)
     return first_that_fits(*(_card_slot(card, names) for card in cards for names in _NAME_WIDTHS))

@@ -1,5 +1,6 @@
 """An optimizer's update rule."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -11,7 +12,7 @@ from gdviz.scene.slots import Slot, Span
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import Experiment
 from gdviz.solver.optimizers.plain import Plain
-from gdviz.solver.runs import LinearRun, Run
+from gdviz.solver.runs import DataRun, Run
 
 _LINE = 31
 
@@ -20,14 +21,21 @@ def rule_lines(experiment: Experiment[Run]) -> list[str]:
     """Lines of mathtext: the first run's rule and, before that of plain descent, the gradient's own formula."""
     run, specs = experiment.runs[0], experiment.specs
     lines = list(specs[0].rule) if specs else []
-    if isinstance(run, LinearRun) and run.loss.gradient_rule and specs and isinstance(specs[0].optimizer, Plain):
-        penalty = r" + \lambda w" if run.problem.objective.l2 else ""
-        lines.insert(0, f"$g = {run.loss.gradient_rule}{penalty}$")
+    problem = run.problem if isinstance(run, DataRun) else None
+    if problem and problem.model.is_linear and specs and isinstance(specs[0].optimizer, Plain):
+        loss, l2 = problem.objective.loss, problem.objective.l2
+        if loss.row_rule and not l2 and all(spec.batch(experiment.rows) == 1 for spec in specs):
+            return list(loss.row_rule)
+        if loss.gradient_rule:
+            penalty = r" + \lambda w" if l2 else ""
+            lines.insert(0, f"$g = {loss.gradient_rule}{penalty}$")
     return lines
 
 
 def _draw(page: Page, lines: Sequence[str], box: Box) -> None:
-    box = page.caption(box, page.say("Update rule"), page.say("g: the gradient of the loss"), page.say("g: gradient"))
+    details = [page.say("g: the gradient of the loss"), page.say("g: gradient")]
+    has_gradient = any(re.search(r"(?<![a-z])g(?![a-z])", line) for line in lines)
+    box = page.caption(box, page.say("Update rule"), *(details if has_gradient else []))
     style = page.body._replace(colour=page.theme.ink, size=19)
     try:
         widest = max(page.width(line, style, math=line.count("$") > 1) for line in lines)

@@ -9,12 +9,27 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
+from gdviz.draw.layer import Pixels, pixels_of
 from gdviz.errors import InputError
 
 SMALLEST = (640, 440)
-_WAY_OUT = "Write a file with -o instead, as in -o out.gif."
+CLOSING_KEYS = ("q", "escape", "ctrl+w", "cmd+w")
 _SCREEN_SHARE = 0.9
 _NATIVE_MACOS = {"matplotlib.backends._macosx", "matplotlib.backends.backend_macosx"}
+
+
+class NoWindow(InputError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause} Write a file with -o instead, as in -o out.gif.")
+        self.cause = cause
+
+
+def paste(canvas: Any, picture: Pixels | None) -> None:
+    """Put a picture in the top left of a window's pixels."""
+    if picture is not None:
+        window = pixels_of(canvas.get_renderer())
+        height, width = map(min, window.shape[:2], picture.shape[:2])
+        window[:height, :width] = picture[:height, :width]
 
 
 class Toolkit:
@@ -59,7 +74,7 @@ class Tk(Toolkit):
         try:
             super().open(figure, title, on_close)
         except (TclError, ImportError):
-            raise InputError(f"A window cannot be opened: the display does not answer. {_WAY_OUT}") from None
+            raise NoWindow("A window cannot be opened: the display does not answer.") from None
         window = self.manager.window
         window.minsize(*SMALLEST)
         window.maxsize(window.winfo_screenwidth(), window.winfo_screenheight())
@@ -67,6 +82,9 @@ class Tk(Toolkit):
         self._fit()
         # matplotlib learns the screen's density only when the canvas appears, and then enlarges the canvas by it.
         figure.canvas.get_tk_widget().bind("<Map>", lambda event: self._fit(), add="+")  # type: ignore[attr-defined]
+        # If another program destroys the window, X refuses Tk's next request. Tk forgives that only while it still
+        # knows the window, and otherwise ends the process, so a question to X fetches the refusal at once.
+        window.bind("<Unmap>", lambda event: window.winfo_pointerxy(), add="+")
         window.report_callback_exception = lambda kind, error, history: self._raised.append(error)
         self.manager.show()
         window.protocol("WM_DELETE_WINDOW", on_close)
@@ -134,7 +152,7 @@ def toolkit() -> Toolkit:
     backend = str(matplotlib.rcParams._get("backend")).lower()  # as it stands: reading it the usual way chooses one
     wants_qt = "qt" in backend or backend == "macosx"
     if headless and not (wants_qt and "QT_QPA_PLATFORM" in os.environ):
-        raise InputError(f"A window cannot be opened: there is no display. {_WAY_OUT}")
+        raise NoWindow("A window cannot be opened: there is no display.")
     # Tk aborts Python if matplotlib's native backend has set the application up before it.
     tk_would_abort = sys.platform == "darwin" and not _NATIVE_MACOS.isdisjoint(sys.modules)
     for kind in (Qt,) if headless or tk_would_abort else (Qt, Tk) if wants_qt else (Tk, Qt):
@@ -145,4 +163,4 @@ def toolkit() -> Toolkit:
             "A Tk window would crash Python now that matplotlib's macosx backend is in use."
             ' Install "gdviz[qt]", or call matplotlib.use("TkAgg") before your first figure.'
         )
-    raise InputError(f'A window needs a toolkit: install Python\'s tkinter or "gdviz[qt]". {_WAY_OUT}')
+    raise NoWindow('A window needs a toolkit: install Python\'s tkinter or "gdviz[qt]".')

@@ -10,11 +10,11 @@ from typing import Any, cast
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdviz.draw.layer import Pixels, pixels_of
+from gdviz.draw.layer import Pixels
 from gdviz.errors import InputError
 from gdviz.garbage import uncollected
 from gdviz.interrupts import stop_if_interrupted
-from gdviz.player.backend import SMALLEST, toolkit
+from gdviz.player.backend import CLOSING_KEYS, SMALLEST, paste, toolkit
 from gdviz.player.background import Background
 from gdviz.player.changes import Changes
 from gdviz.player.controls import HEIGHT, Controls, Item, stepper
@@ -28,7 +28,6 @@ from gdviz.scene.stage import Stage
 _DPI = 96
 _RESIZE_CALM = 0.08  # seconds without a new size before the scene is laid out again
 _NAP = 0.004
-_CLOSING_KEYS = ("q", "escape", "ctrl+w", "cmd+w")
 _KEYS = [
     ("space", "play or pause"),
     ("← →", "step back or forward"),
@@ -88,7 +87,7 @@ class Player:
         self._errands.append(partial(handler, event))
 
     def _on_key_arrival(self, event: Any) -> None:
-        self._leaving = self._leaving or event.key in _CLOSING_KEYS
+        self._leaving = self._leaving or event.key in CLOSING_KEYS
         self._defer(self._on_key, event)
 
     def close(self) -> None:
@@ -191,7 +190,7 @@ class Player:
             ("n",): self._next_run,
             ("s",): self.save,
             ("?",): self._toggle_keys,
-            _CLOSING_KEYS: self.close,
+            CLOSING_KEYS: self.close,
         }
         pairs: list[tuple[tuple[str, ...], tuple[str, ...], Callable[[int], None]]] = [
             (("left",), ("right",), self._step),
@@ -241,8 +240,7 @@ class Player:
     def _on_draw(self, event: Any) -> None:
         """The toolkit has drawn the whole figure, which holds only the controls; put the picture back."""
         self._controls_show = self._on_screen = None
-        if self._picture is not None:
-            self._paste(self._picture)
+        paste(self.canvas, self._picture)
 
     def _lay_out_controls(self) -> None:
         transport, groups = self.transport, self.dials
@@ -259,11 +257,6 @@ class Player:
             named = name == "optimizer"
             below += stepper(name, value, 84 if named else 58, partial(self.turn, name), "‹›" if named else "−+")
         self.controls.lay_out(self._geometry()[2], left, right, below, self.status)
-
-    def _paste(self, picture: Pixels) -> None:
-        window = pixels_of(self.canvas.get_renderer())
-        height, width = np.minimum(window.shape[:2], picture.shape[:2])
-        window[:height, :width] = picture[:height, :width]
 
     def refresh(self) -> bool:
         """Bring the window up to date. Returns whether there was anything to draw."""
@@ -288,7 +281,7 @@ class Player:
             self._strip, self._controls_show = renderer.copy_from_bbox(self.controls.area), controls
         renderer.restore_region(self._strip)
         self._picture = picture
-        self._paste(self._picture)
+        paste(self.canvas, picture)
         self.controls.draw_progress(renderer, frame / max(1, transport.count - 1))
         if self.showing_keys:
             self.controls.draw_keys(renderer, _KEYS)

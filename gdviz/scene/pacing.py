@@ -74,7 +74,7 @@ def training_timeline(experiment: Experiment[Run], most: int, say: Words) -> Tim
         clock[clock <= stop + 1e-9] for run, stop in zip(runs, stops) for clock in [experiment.time_of(run, run.steps)]
     ]
     times = np.unique(np.concatenate([*clocks, [max(stops)]]).round(10))
-    heads = [clock.searchsorted(times + 1e-9, side="right") - 1 for clock in clocks]
+    heads = [(clock.searchsorted(times + 1e-9, side="right") - 1).clip(0) for clock in clocks]
 
     def state(i: int) -> Array:
         return np.concatenate([run.state(at[i]) for run, at in zip(runs, heads)])
@@ -85,7 +85,10 @@ def training_timeline(experiment: Experiment[Run], most: int, say: Words) -> Tim
     times = times[chosen]
     decimals = 0 if (times % 1 == 0).all() else 2 if end >= 0.5 else 4
     readings = [f"{time:.{decimals}f}/{brief(end) if experiment.epochs else end}" for time in times]
-    return Timeline(say(experiment.unit), readings, times, end, [at[chosen] for at in heads])
+    if experiment.readings:
+        readings = [experiment.readings[int(time)] for time in times]
+    unit = "" if experiment.readings else say(experiment.unit)
+    return Timeline(unit, readings, times, end, [at[chosen] for at in heads])
 
 
 def with_glides(timeline: Timeline, runs: Sequence[Run], most: int, fps: float) -> Timeline:

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 Compute = Callable[[Any, Cache], object]  # from settings to a result; it must pickle
 _OWN_ROW, _OWN_ACROSS = 230, 3  # the height of a row of the user's own panels, and the most in one
+_SQUARE, _PAIR_HEIGHT = ("data", "surface", "network", "hidden"), 580  # two such plots need less height
 _ONLY_DRAWN = {"fps", "size", "title", "theme", "lang"}  # the settings that no result depends on
 
 
@@ -243,7 +244,12 @@ class Scene:
         """In pixels. If the settings give no height, the layout's own shape does."""
         width, *given = self.settings.size
         added = 0 if self.names_panels or isinstance(self.result, Values) else len(self.settings.panels)
-        height = (self.usual_height + _OWN_ROW * math.ceil(added / _OWN_ACROSS)) * width / DESIGNED[0]
+        usual = (
+            _PAIR_HEIGHT
+            if len(panels := self.settings.panels) == 2 and all(one in _SQUARE for one in panels)
+            else self.usual_height
+        )
+        height = (usual + _OWN_ROW * math.ceil(added / _OWN_ACROSS)) * width / DESIGNED[0]
         return width, given[0] if given else min(limits.PIXELS, 2 * round(height / 2))
 
     @property

@@ -7,6 +7,7 @@ from matplotlib.animation import ArtistAnimation
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 
+from gdviz.draw.box import Box
 from gdviz.draw.brush import Brush
 from gdviz.draw.fonts import missing_note
 from gdviz.draw.page import Page
@@ -16,13 +17,33 @@ from gdviz.scene.film import Film, MakeSurveyor, Surveyor
 from gdviz.scene.flashes import without_strobing
 from gdviz.scene.header import draw_header
 from gdviz.scene.internals import mark_as_used
+from gdviz.scene.slots import Slot
 from gdviz.scene.timeline import FPS
 
 if TYPE_CHECKING:
     from gdviz.scene.scene import Scene
 
 DESIGNED = (960, 700)  # larger pictures are this layout, magnified
+_LIVE_DIGITS = 8
 _SMALLEST = (480, 340)  # down to here text keeps its size and lesser panels go; below, everything shrinks
+
+
+def page_for(scene: "Scene", pixels: tuple[int, int], density: float) -> Page:
+    """`density` is how many pixels a screen gives to one of ours."""
+    magnified = max(density, min(side / designed for side, designed in zip(pixels, DESIGNED)))
+    scale = min(magnified, *(side / smallest for side, smallest in zip(pixels, _SMALLEST)))
+    return Page(pixels, scale, scene.theme, scene.say)
+
+
+def lay_out(scene: "Scene", page: Page) -> list[tuple[Slot, Box]]:
+    """Draw the scene's fixed parts on the page and add its painters. Returns each panel with its box."""
+    page.fewest_digits = _LIVE_DIGITS if scene.timeline.is_live else 0
+    page.content = draw_header(page, scene.title, scene.subtitle, scene.timeline, scene.typeset)
+    panels = scene.layout(page).placed(page.content)
+    page.shown = {slot.shows for slot, _ in panels}
+    for slot, box in panels:
+        slot.draw(box)  # type: ignore[misc]
+    return panels
 
 
 class Pose(Artist):
@@ -39,19 +60,12 @@ class Pose(Artist):
 
 class Stage:
     def __init__(self, scene: "Scene", pixels: tuple[int, int], density: float = 1.0) -> None:
-        """`density` is how many pixels a screen gives to one of ours."""
-        magnified = max(density, min(side / designed for side, designed in zip(pixels, DESIGNED)))
-        scale = min(magnified, *(side / smallest for side, smallest in zip(pixels, _SMALLEST)))
         self._brush: Brush | None = None
         self._fps, self._repeat = scene.settings.fps or FPS, scene.settings.loop != 1
         self._holds = scene.timeline.holds(self._fps)
         with styled(scene.theme):
-            self.page = page = Page(pixels, scale, scene.theme, scene.say)
-            page.content = draw_header(page, scene.title, scene.subtitle, scene.timeline, scene.typeset)
-            self.panels = scene.layout(page).placed(page.content)
-            page.shown = {slot.shows for slot, _ in self.panels}
-            for slot, box in self.panels:
-                slot.draw(box)  # type: ignore[misc]
+            self.page = page = page_for(scene, pixels, density)
+            self.panels = lay_out(scene, page)
             # Poses need an Axes of their own over the whole figure, or blitting smears the other panels.
             overall = page.axes(page.box)
             overall.set(zorder=2, navigate=False)

@@ -21,6 +21,7 @@ class Timeline:
     end: float  # where the progress bar is full
     heads: Sequence[Array]  # for each run or search, the index of the step or trial that each picture shows
     glide: int = 1  # pictures for each step: one on it, and the rest on the way to the next
+    is_live: bool = False  # whether the run is still going, so that `end` is only as far as the axes reach for now
 
     def gliding(self, glide: int) -> "Timeline":
         """With pictures between the steps. They keep the numbers of the step that they are leaving."""
@@ -41,6 +42,8 @@ class Timeline:
         return len(self.times)
 
     def progress(self, picture: int) -> float:
+        if self.is_live:
+            return 0.0
         return float(self.times[picture] / self.end) if self.end else 1.0
 
     def holds(self, fps: float) -> list[int]:

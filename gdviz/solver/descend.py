@@ -9,10 +9,11 @@ from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options import limits
 from gdviz.options.settings import Training
-from gdviz.solver.descent import Descent, Frame, budget
+from gdviz.solver.descent import DEFAULT_STEPS, NETWORK_STEPS, Descent, Frame, budget, budgeted
 from gdviz.solver.losses import loss_named
 from gdviz.solver.mixups import note_if_each_is_a_class
-from gdviz.solver.models.linear import Linear
+from gdviz.solver.models import Scaling
+from gdviz.solver.models.spec import ModelSpec, usual_optimizer
 from gdviz.solver.objective import DataObjective
 from gdviz.solver.optimizers.spec import OptimizerSpec
 from gdviz.solver.rates import with_sound_rate
@@ -53,31 +54,32 @@ def _arrays(X: ArrayLike, y: ArrayLike, classes: Iterable[object] | None, loss: 
 def descend(
     X: ArrayLike,
     y: ArrayLike,
-    optimizer: object = "minibatch",
+    optimizer: object = None,
     *,
     steps: int | None = None,
     epochs: float | None = None,
     standardize: bool = True,
     shuffle: bool = True,
     seed: int = 0,
+    model: object = None,
     degree: int = 1,
     loss: str | None = None,
     l2: float = 0.0,
-    start: str | Iterable[float] = "zero",
+    start: str | Iterable[float] | None = None,
     classes: Iterable[object] | None = None,
 ) -> Iterator[Frame]:
-    """Train a linear model lazily, a step at a time.
+    """Train a model lazily, a step at a time.
 
     Parameters
     ----------
     X, y
         Rows of features, and a label for each. Labels with over 20 distinct numbers are fitted as numbers.
     optimizer
-        `name:key=value,…`, or an object with `init` and `update`.
+        `name:key=value,…`, or an object with `init` and `update`. By default as for `boundary`.
     steps, epochs
-        The budget; 300 steps by default.
-    standardize, shuffle, seed, degree, loss, l2, start
-        As for `boundary`, except that the start is zero by default.
+        The budget; 300 steps by default, and 600 for a network.
+    standardize, shuffle, seed, model, degree, loss, l2, start
+        As for `boundary`, except that a linear model starts from zero by default.
     classes
         The classes in order; by default they are sorted. Of two, the last is the positive one.
 
@@ -94,16 +96,19 @@ def descend(
     """
     given = {"steps": steps, "epochs": epochs, "seed": seed, "degree": degree, "loss": loss, "l2": l2, "start": start}
     settings = Training().changed(given)
-    spec = OptimizerSpec.of(optimizer)
+    kind = ModelSpec.of(model, settings.seed)
     features, labels, count = _arrays(X, y, classes, settings.loss)
     if not loss:
         note_if_each_is_a_class(len(labels), count)
-    rows, spec = len(labels), spec.suited(not count, settings.l2)
-    model = Linear.suited(features, labels, count, settings.degree or 1, standardize)
-    objective = DataObjective(model, loss_named(settings.loss, not count), features, labels, settings.l2)
+    rows, criterion = len(labels), loss_named(settings.loss, not count)
+    criterion.check(count)
+    built = kind.built(Scaling.suited(features, labels, count, settings.degree or 1, standardize), count)
+    objective = DataObjective(built, criterion, features, labels, settings.l2)
     sample = np.random.RandomState(0).randint(rows, size=_JUDGED_ROWS) if rows > _JUDGED_ROWS else slice(None)
-    on_sample = DataObjective(model, objective.loss, features[sample], labels[sample], settings.l2)
-    first = starting_params(objective, settings.start or "zero", settings.seed)
+    on_sample = DataObjective(built, criterion, features[sample], labels[sample], settings.l2)
+    spec = OptimizerSpec.of(optimizer or usual_optimizer(kind, criterion)).suited(objective)
+    first = starting_params(objective, settings.start or (None if kind.is_network else "zero"), settings.seed)
+    settings = budgeted(settings, NETWORK_STEPS if kind.is_network else DEFAULT_STEPS)
     descent = Descent(objective, spec, tuple(first), budget(settings, spec, rows), shuffle, settings.seed)
     descent = with_sound_rate(descent, on_sample)
     return (Frame(step, descent.epoch_at(step), batch, params, objective) for step, params, batch in descent)

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from gdviz.options.settings import Training
 from gdviz.solver.objective import DataObjective, Objective
 from gdviz.solver.optimizers.spec import SCHEDULES, OptimizerSpec
 
-DEFAULT_STEPS = 300
+DEFAULT_STEPS, NETWORK_STEPS = 300, 600
+S = TypeVar("S", bound=Training)
 NO_ROWS = np.empty(0, dtype=int)
 
 
@@ -29,14 +30,16 @@ class Frame:
     batch: Array = field(repr=False)  # the rows that this step learned from
     params: Array = field(repr=False)  # as trained
     _objective: DataObjective = field(repr=False)
+    _on_test: DataObjective | None = field(default=None, repr=False)
 
     @property
-    def w(self) -> Array:
+    def w(self) -> Any:
+        """An array or, for a network, a list with one for each layer."""
         return self._objective.model.weights(self.params)[0]
 
     @property
     def b(self) -> Any:
-        """An array for more than two classes, and otherwise a number."""
+        """A number, an array for more than two classes, or for a network a list with an array for each layer."""
         return self._objective.model.weights(self.params)[1]
 
     @cached_property
@@ -46,6 +49,11 @@ class Frame:
     @property
     def loss(self) -> float:
         return self.metrics["loss"]
+
+    @cached_property
+    def test_loss(self) -> float:
+        """On the held-out rows; NaN if there are none."""
+        return float(self._on_test.losses(self.params[None])[0]) if self._on_test else math.nan
 
     @property
     def error(self) -> float:
@@ -98,9 +106,15 @@ class Descent:
         for done, batch in zip(range(self.steps), batches):
             lr = rate * schedule(done / self.steps)
             with np.errstate(all="ignore"):  # a diverging run is a result, not a fault
-                params, state = optimizer.step(objective, batch, params, state, lr)
+                stepped, state = optimizer.step(objective, batch, params, state, lr)
+            params = objective.after_step(params, stepped, batch)
             params.setflags(write=False)
             yield done + 1, params, batch
+
+
+def budgeted(settings: S, steps: int) -> S:
+    """With so many steps, unless the settings have a budget of their own."""
+    return settings if settings.steps or settings.epochs else replace(settings, steps=steps)
 
 
 def budget(settings: Training, spec: OptimizerSpec, rows: int, fewest: int = 1) -> int:

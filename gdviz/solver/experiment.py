@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -14,7 +14,7 @@ from gdviz.errors import InputError
 from gdviz.solver.functions import Function
 from gdviz.solver.history import settled_from
 from gdviz.solver.naming import captions
-from gdviz.solver.objective import DataObjective, Objective
+from gdviz.solver.objective import DataObjective, Minimum, Objective
 from gdviz.solver.optimizers.spec import OptimizerSpec
 from gdviz.solver.problem import Problem
 from gdviz.solver.projection import DataPlane
@@ -27,10 +27,15 @@ from gdviz.wording.words import Words
 R = TypeVar("R", bound=Run, covariant=True)
 
 
+def _optimizer_of(run: Run) -> str:
+    return run.history.descent.spec.name if run.history.descent else "replay"
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Experiment(ABC, Generic[R]):
     runs: list[R]
     epochs: float | None = None  # the budget, if the clock is in epochs and not in steps
+    readings: tuple[str, ...] = ()  # for training done elsewhere: what the clock reads at each step, if not its number
     _surfaces: dict[tuple[Range, ...], LossSurface] = field(default_factory=dict, repr=False)
 
     @property
@@ -42,6 +47,11 @@ class Experiment(ABC, Generic[R]):
     @abstractmethod
     def usual_limits(self) -> Sequence[Range]:
         """The least view of the surface: it holds the start, the paths and the minimum."""
+
+    @property
+    def minimum(self) -> Minimum | None:
+        """The one that every run is after, if it is known."""
+        return self.objective.minimum
 
     @property
     def has_same_units(self) -> bool:
@@ -87,8 +97,10 @@ class Experiment(ABC, Generic[R]):
     @property
     def end(self) -> float:
         """The end of the clock."""
-        history = self.runs[0].history
-        return self.epochs or (history.descent.steps if history.descent else history.blew_up_at or history.steps[-1])
+        histories = [run.history for run in self.runs]
+        return self.epochs or max(
+            one.descent.steps if one.descent else one.blew_up_at or int(one.steps[-1]) for one in histories
+        )
 
     def time_of(self, run: Run, step: Array | float) -> Array:
         return np.asarray(run.history.epoch_at(step) if self.epochs else step)
@@ -101,19 +113,20 @@ class Experiment(ABC, Generic[R]):
         return ParameterPlane.through(sound_points(self.runs))
 
     def names(self, say: Words) -> list[str]:
-        return captions(self.specs, self.rows, say) or ["replay"]
+        return captions(self.specs, self.rows, say) or [run.name for run in self.runs]
 
     def run_summaries(self) -> list[dict[str, object]]:
-        if not self.specs:
-            return [{"optimizer": "replay", "name": "replay"} | run.summary() for run in self.runs]
         lowest, entries = min(run.losses.min() for run in self.runs), []
-        for run, spec, name in zip(self.runs, self.specs, self.names(Words("en"))):
-            entry: dict[str, object] = {"optimizer": spec.name, "name": name, "lr": spec.lr, "schedule": spec.schedule}
-            entry |= ({"batch": spec.batch(self.rows)} if self.rows > 1 else {}) | run.summary()
+        for run, name in zip(self.runs, self.names(Words("en"))):
+            entry: dict[str, object] = {"optimizer": _optimizer_of(run), "name": name}
+            if descent := run.history.descent:
+                entry |= {"lr": descent.spec.lr, "schedule": descent.spec.schedule}
+                entry |= {"batch": descent.spec.batch(self.rows)} if self.rows > 1 else {}
+            entry |= run.summary()
             if len(self.runs) > 1:
                 index = None if run.diverged_at is not None else settled_from(run.losses, lowest)
                 step = entry["settled_step"] = None if index is None else run.steps[index]
-                if self.rows > 1:
+                if descent and self.rows > 1:
                     entry["settled_epoch"] = None if step is None else run.history.epoch_at(step)
             entries.append(entry)
         return entries
@@ -122,9 +135,16 @@ class Experiment(ABC, Generic[R]):
         sheets = [run.sheet() for run in self.runs]
         if len(sheets) == 1:
             return sheets[0]
-        named = zip(self.specs, self.names(Words("en")), sheets)
-        rows = ((spec.name, name, *row) for spec, name, (_, rows) in named for row in rows)
-        return ["optimizer", "run", *sheets[0][0]], rows
+        # Runs of different models have different weights, so each row is put under the columns of them all.
+        header = list(dict.fromkeys(name for names, _ in sheets for name in names))
+
+        def rows() -> Iterator[list[object]]:
+            for run, name, (names, own_rows) in zip(self.runs, self.names(Words("en")), sheets):
+                places = [names.index(column) if column in names else None for column in header]
+                for row in own_rows:
+                    yield [_optimizer_of(run), name, *("" if at is None else row[at] for at in places)]
+
+        return ["optimizer", "run", *header], rows()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -166,8 +186,17 @@ class FunctionExperiment(Experiment[FunctionRun]):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DataExperiment(Experiment[DataRun]):
-    problem: Problem | None  # None for replayed models, which are known only by their predictions
-    start: Start = ()
+    start: Start | None = None
+
+    @property
+    def problem(self) -> Problem | None:
+        """The one that every run shares, if there is one."""
+        first, *others = (run.problem for run in self.runs)
+        return first if all(other is first for other in others) else None
+
+    @property
+    def has_network(self) -> bool:
+        return any(run.problem and not run.problem.model.is_linear for run in self.runs)
 
     @property
     def plane(self) -> DataPlane:
@@ -183,9 +212,21 @@ class DataExperiment(Experiment[DataRun]):
 
     @property
     def objective(self) -> DataObjective:
-        if self.problem is None:
+        if not all(run.problem for run in self.runs):
             raise InputError("A model known only by its predictions has no loss surface. Take it out of --panels.")
+        if self.problem is None:
+            raise InputError(
+                "These runs are of different models, which share no loss surface. Take it out of --panels."
+            )
         return self.problem.on_sample
+
+    @property
+    def minimum(self) -> Minimum | None:
+        return self.problem.on_sample.minimum if self.problem else None
+
+    @cached_property
+    def parameter_plane(self) -> ParameterPlane:
+        return ParameterPlane.through(sound_points(self.runs), self.objective.model.is_trained)
 
     @property
     def has_same_units(self) -> bool:
@@ -199,12 +240,12 @@ class DataExperiment(Experiment[DataRun]):
         )
 
     def start_at(self, point: Array) -> Array:
-        return np.concatenate(
-            [np.ravel(part) for part in self.objective.model.weights(self.parameter_plane.lift(point))]
-        )
+        return self.objective.model.numbers(self.parameter_plane.lift(point))
 
     def about(self) -> dict[str, object]:
-        dataset, terms = self.plane.dataset, self.problem.terms if self.problem else None
-        return dataset.summary() | (
-            {"terms": terms.names(list(dataset.features))} if terms and terms.degree > 1 else {}
-        )
+        dataset, about = self.plane.dataset, self.plane.dataset.summary()
+        if self.problem is None:
+            return about
+        model = self.problem.model
+        about |= {"terms": model.terms.names(list(dataset.features))} if model.terms.degree > 1 else {}
+        return about | ({} if model.is_linear else {"layers": model.sizes, "parameters": model.is_trained.sum()})

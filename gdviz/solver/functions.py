@@ -30,6 +30,7 @@ class Function:
     saddles: tuple[Point, ...] = ()
     coarse: bool = False  # whether it is computed in single precision, or otherwise hides very small changes
     rows: int = 1
+    may_rise: bool = False
 
     @property
     def is_weight(self) -> Array:
@@ -44,6 +45,9 @@ class Function:
         points = params + np.concatenate([multiple * np.diag(step) for multiple in (1, -1, 2, -2)])
         ahead, behind, far_ahead, far_behind = self.losses(points).reshape(4, -1)
         return (8 * (ahead - behind) - (far_ahead - far_behind)) / (12 * step)
+
+    def after_step(self, before: Array, after: Array, batch: Array) -> Array:
+        return after
 
     @np.errstate(all="ignore")
     def losses(self, params: Array) -> Array:

@@ -1,6 +1,7 @@
 """One pass over a run, keeping a few thousand of its steps."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -16,6 +17,7 @@ from gdviz.solver.objective import Objective
 _LARGEST_KEPT_BATCH = 128  # rings on more rows than this would hide the picture
 _SETTLED_SHARE = 0.95
 _CHEAP = 20_000
+_KEPT_NUMBERS, _FEWEST_KEPT = 25_000_000, 60
 _LATE_BLOCK = 12  # consecutive steps, which hold whole swings of 2, 3, 4 or 6 steps
 
 
@@ -24,10 +26,15 @@ def cost_of(objective: Objective) -> int:
     return objective.rows * math.ceil(objective.is_weight.size / 3)
 
 
-def late_steps(steps: int, cost: int) -> Array:
+def most_kept(size: int) -> int:
+    """How many steps of a model with so many parameters are worth their memory."""
+    return max(_FEWEST_KEPT, _KEPT_NUMBERS // size)
+
+
+def late_steps(steps: int, objective: Objective) -> Array:
     """The steps that a run is judged by: its last quarter, two at least, or evenly spread blocks of a long one."""
     count = min(steps + 1, max(2, steps // 4))
-    blocks = 84 if cost <= _CHEAP else 10
+    blocks = min(84 if cost_of(objective) <= _CHEAP else 10, most_kept(objective.is_weight.size) // (4 * _LATE_BLOCK))
     if count <= blocks * _LATE_BLOCK:
         return np.arange(steps - count + 1, steps + 1)
     firsts = np.linspace(steps - count + 1, steps - _LATE_BLOCK + 1, blocks).astype(int)
@@ -47,6 +54,13 @@ class Thinning:
         """For a model that takes about `cost` operations to judge: the dearer, the fewer steps are kept."""
         density = max(frames, 400 if cost <= _CHEAP else 100)
         return cls(max(density, 4000 if cost <= _CHEAP else 400), density, period)
+
+    def halved(self) -> "Thinning":
+        return Thinning(max(1, self.dense // 2), max(1, self.density // 2), self.period)
+
+    def within(self, most: int, last: int) -> "Thinning":
+        """Thin enough to keep no more than `most` steps up to `last`."""
+        return self if self.density == 1 or len(self.up_to(last)) <= most else self.halved().within(most, last)
 
     def after(self, step: int) -> int:
         """The next step to keep."""
@@ -68,7 +82,7 @@ class History:
 
     steps: Array
     params: Array
-    batches: list[Array]
+    batches: Sequence[Array]
     losses: Array
     blew_up_at: int | None = None
     descent: Descent | None = None  # None for training done elsewhere
@@ -76,14 +90,20 @@ class History:
 
     @classmethod
     def of(
-        cls, kept: list[tuple[int, Array, Array]], losses: Array, descent: Descent | None = None, late: Array = NO_ROWS
+        cls,
+        steps: Sequence[int],
+        params: Array,
+        losses: Array,
+        batches: Sequence[Array] = (),
+        descent: Descent | None = None,
+        late: Array = NO_ROWS,
     ) -> "History":
-        broken = np.flatnonzero(~np.isfinite(losses))
-        if len(broken) and broken[0] == 0:
+        end = int(np.append(np.isfinite(losses), False).argmin())
+        if end == 0:
             raise InputError("The loss at the start is not finite. Start somewhere else.")
-        steps, params, batches = zip(*kept[: broken[0] if len(broken) else None])
-        blew_up_at = kept[broken[0]][0] if len(broken) else None
-        return cls(np.array(steps), np.array(params), list(batches), losses[: len(steps)], blew_up_at, descent, late)
+        blew_up_at = steps[end] if end < len(steps) else None
+        batches = batches[:end] or [NO_ROWS] * end
+        return cls(np.array(steps[:end]), params[:end], batches, losses[:end], blew_up_at, descent, late)
 
     def epoch_at(self, step: Any) -> Any:
         """For one step or an array of them; NaN for training done elsewhere."""
@@ -104,10 +124,11 @@ class History:
     def diverged_at(self) -> int | None:
         """The step from which the loss is, on average, above start + |start|; None if it does not end there.
 
-        Training done elsewhere may be any series of models, so it diverges only by not being finite.
+        Training done elsewhere may be any series of models, and a loss with a margin can start at 0, so those diverge
+        only by not being finite.
         """
         limit = self.above_start(1)
-        if self.descent is None or self.late_loss <= limit:
+        if self.descent is None or self.descent.objective.may_rise or self.late_loss <= limit:
             return self.blew_up_at
         with np.errstate(over="ignore"):
             excess = np.concatenate([[0], np.cumsum(self.losses - limit)])
@@ -120,7 +141,8 @@ def history_of(descent: Descent, on_sample: Objective, thinning: Thinning | None
 
     With no `thinning`, only the start and the steps that the run is judged by are kept.
     """
-    late = late_steps(descent.steps, cost_of(on_sample))
+    late = late_steps(descent.steps, on_sample)
+    thinning = thinning and thinning.within(most_kept(len(descent.start)), descent.steps)
     wanted = {0, *late.tolist(), *(thinning.up_to(descent.steps) if thinning else ())}
     kept = []
     for step, params, batch in progress(descent, descent.spec.caption, descent.steps + 1, "steps"):
@@ -129,7 +151,9 @@ def history_of(descent: Descent, on_sample: Objective, thinning: Thinning | None
             kept.append((step, params, batch.copy() if len(batch) <= _LARGEST_KEPT_BATCH else NO_ROWS))
             if not np.isfinite(params).all():
                 break
-    return History.of(kept, on_sample.losses(np.array([params for _, params, _ in kept])), descent, late)
+    steps, points, batches = zip(*kept)
+    params = np.array(points)
+    return History.of(steps, params, on_sample.losses(params), batches, descent, late)
 
 
 def settled_from(losses: Array, lowest: float) -> int | None:

@@ -9,7 +9,7 @@ import numpy as np
 from gdviz.arrays import Array
 from gdviz.report import progress
 from gdviz.solver.losses import Loss, Metrics, predicted
-from gdviz.solver.models.linear import Linear
+from gdviz.solver.models import Model
 from gdviz.solver.terms import center_and_spread
 
 _SCORES_AT_ONCE = 100_000  # stays in the processor's cache
@@ -30,7 +30,14 @@ class Objective(Protocol):
     def is_weight(self) -> Array:
         """Which parameters are weights, and not biases."""
 
+    @property
+    def may_rise(self) -> bool:
+        """Whether a sound run can end far above its start, so that it diverges only by not being finite."""
+
     def gradient(self, params: Array, batch: Array) -> Array: ...
+
+    def after_step(self, before: Array, after: Array, batch: Array) -> Array:
+        """`after`, with what a step changes besides the trained parameters."""
 
     def losses(self, params: Array) -> Array:
         """The loss on all rows, for each row of `params`."""
@@ -45,15 +52,19 @@ class DataObjective:
     Gradients are those of the model as it is trained, and losses and metrics are in the data's own units.
     """
 
-    def __init__(self, model: Linear, loss: Loss, X: Array, y: Array, l2: float = 0.0) -> None:
+    def __init__(self, model: Model, loss: Loss, X: Array, y: Array, l2: float = 0.0) -> None:
         self.model, self.loss, self.l2 = model, loss, l2
         self.y = (y - model.label_center) / model.label_unit if loss.for_numbers else y
         self.X, self.rows, self.is_weight = model.terms(X), len(y), model.is_weight
+        self.may_rise = loss.margin is not None
 
     def gradient(self, params: Array, batch: Array) -> Array:
         X, y = (self.X, self.y) if len(batch) == self.rows else (self.X.take(batch, axis=0), self.y.take(batch))
-        gradient = self.model.backward(params, X, self.loss.gradient(self.model.forward(params, X), y)) / len(y)
+        gradient = self.model.gradient(params, X, lambda scores: self.loss.gradient(scores, y)) / len(y)
         return gradient + self.l2 * self.is_weight * params if self.l2 else gradient
+
+    def after_step(self, before: Array, after: Array, batch: Array) -> Array:
+        return self.model.after_step(before, after, lambda: self.X[batch])
 
     @np.errstate(all="ignore")
     def scores(self, params: Array, rows: Array | slice = slice(None)) -> Array:
@@ -62,9 +73,9 @@ class DataObjective:
     @np.errstate(all="ignore")
     def metrics(self, params: Array, loss_only: bool = False) -> Metrics:
         """The mean of each metric, for each row of `params`."""
-        outputs = max(2, self.model.shape[0])
-        rows = min(self.rows, _SCORES_AT_ONCE // outputs)
-        models = _SCORES_AT_ONCE // (rows * outputs)
+        widest = max(2, self.model.outputs, *self.model.sizes[1:])
+        rows = min(self.rows, max(1, _SCORES_AT_ONCE // widest))
+        models = max(1, _SCORES_AT_ONCE // (rows * widest))
         means: Metrics = {}
         for part in (slice(first, first + rows) for first in range(0, self.rows, rows)):
             for some in (slice(first, first + models) for first in range(0, len(params), models)):
@@ -83,12 +94,17 @@ class DataObjective:
 
     @cached_property
     def minimum(self) -> Minimum | None:
-        """Found by a formula or by L-BFGS. There is none where separable classes let the loss fall to 0."""
+        """Found by a formula or by L-BFGS, for a linear model and a smooth loss.
+
+        There is none where separable classes let the loss fall to 0.
+        """
+        if not self.model.is_linear or self.loss.margin is not None:
+            return None
         if (exact := self.loss.exact_minimum(self.X, self.y, self.l2)) is not None:
             return Minimum(exact, float(self.losses(exact[None])[0]))
         from scipy.optimize import minimize
 
-        basis, outputs, everyone = self._uncorrelated_basis(), self.model.shape[0], np.arange(self.rows)
+        basis, outputs, everyone = self._uncorrelated_basis(), self.model.outputs, np.arange(self.rows)
 
         def params_at(point: Array) -> Array:
             return (point.reshape(outputs, -1) @ basis).ravel()

@@ -21,6 +21,7 @@ class Field(NamedTuple):
 
     scores: Array  # (classes, rows from the bottom up, columns), reaching the plot's edges; or one row of numbers
     flat: bool  # whether each class's score is a plane, so that the boundary is straight
+    margin: float | None = None  # the score at the edge of a margin, where scores are not log-odds; 0 shows none
 
 
 def principal_plane(points: Array) -> tuple[Array, float]:
@@ -111,5 +112,18 @@ class DataPlane:
             return np.linspace(*self.limits[0], shape[1])[:, None].repeat(self.width, axis=1), shape
         side = 96 if not flat else 48 if self.classes > 2 else 2
         shape = (2, 240) if self.width == 1 else (side, side)
-        x, y = np.meshgrid(np.linspace(*self.limits[0], shape[1]), np.linspace(*self.limits[1], shape[0]))
-        return np.column_stack([x.ravel(), y.ravel()]) @ self._axes * self._spread + self._center, shape
+        return self.sheet(shape), shape
+
+    def sheet(self, shape: tuple[int, int]) -> Array:
+        """Rows of features on a grid of this shape, from the bottom up: over the plot, or along its one feature.
+
+        A fit to several features has no plot of them, so there the grid lies on their principal plane.
+        """
+        limits, axes, center, spread = self.limits, self._axes, self._center, self._spread
+        if self.width > 1 and not self.classes:
+            center, spread = center_and_spread(self.train.X)
+            standard = (self.train.X - center) / spread
+            axes = principal_plane(standard)[0] if self.width > 2 else axes
+            limits = [padded_range(axis) for axis in axes @ standard.T]
+        x, y = np.meshgrid(np.linspace(*limits[0], shape[1]), np.linspace(*limits[1], shape[0]))
+        return np.column_stack([x.ravel(), y.ravel()]) @ axes * spread + center

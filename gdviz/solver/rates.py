@@ -22,6 +22,8 @@ def at_rate(descent: Descent, rate: float) -> Descent:
 
 
 def _is_ruined(run: History) -> bool:
+    if run.descent and run.descent.objective.may_rise and not run.losses[0]:  # a perceptron from zero can only rise
+        return run.blew_up_at is not None
     return run.late_loss > run.above_start(_RUINOUS_RISE)
 
 

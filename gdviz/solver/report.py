@@ -19,6 +19,7 @@ _COLUMNS = {
     "test_loss": ("test loss", ".4g"),
     "test_accuracy": ("test accuracy", ".1%"),
     "test_r2": ("test R2", ".4g"),
+    "best_test_step": ("best test step", ","),
 }
 
 
@@ -27,8 +28,10 @@ def runs_report(summary: dict[str, Any]) -> str:
     if "label" in summary:
         classes = f" ({', '.join(map(str, summary['classes']))})" if "classes" in summary else ""
         lines.append(f"{summary['rows']:,} rows; {summary['label']}{classes} from {', '.join(summary['features'])}")
-    columns = {key: column for key, column in _COLUMNS.items() if key in runs[0]}
+    columns = {key: column for key, column in _COLUMNS.items() if all(key in run for run in runs)}
     columns |= {key: (name, ".6g") for key, name in zip("xy", summary.get("variables", ()))}
+    if "pushing" in runs[0]:  # its error is just the share of the rows that are wrong
+        del columns["error"]
     if "r2" in columns:
         columns |= {"error": ("mean |y-fit|", ".6g"), "loss": ("loss", ".7g")}
     rows = [["optimizer", *(heading for heading, _ in columns.values())]]
@@ -45,7 +48,11 @@ def runs_report(summary: dict[str, Any]) -> str:
     lines.append(table(rows))
     if summary.get("minimum") is not None:
         lines.append(f"The lowest possible loss is {summary['minimum']:{columns['loss'][1]}}.")
-    if len(runs) == 1 and runs[0].get("w") is not None and np.size(runs[0]["w"]) <= 60:
+    if "layers" in summary:
+        sizes = "-".join(map(str, summary["layers"]))
+        layers = f", in layers of {sizes}; --json lists them" if sizes else ""
+        lines.append(f"The network has {summary['parameters']:,} parameters{layers}.")
+    elif len(runs) == 1 and runs[0].get("w") is not None and np.size(runs[0]["w"]) <= 60:
         w, b = np.atleast_2d(runs[0]["w"]), np.atleast_1d(runs[0]["b"])
         weights = [["w", *summary.get("terms", summary["features"]), "b"]]
         for name, row, bias in zip(summary.get("classes", [summary["label"]])[-len(w) :], w, b):

@@ -12,19 +12,21 @@ import numpy as np
 from gdviz.arrays import Array, Sheet, between
 from gdviz.solver.descent import Frame
 from gdviz.solver.functions import Function
-from gdviz.solver.history import History
+from gdviz.solver.history import History, most_kept
 from gdviz.solver.losses import Loss, Metrics, predicted
+from gdviz.solver.models.linear import Linear
 from gdviz.solver.problem import Problem
 from gdviz.solver.projection import DataPlane, Field
 
 _ROWS_AT_ONCE = 512
+_MOST_WEIGHT_COLUMNS = 1_000
 LAST = np.array([-1])
 
 
-def _in_blocks(steps: Iterable[tuple[int, Array, Array]]) -> Iterator[tuple[Array, Array]]:
+def _in_blocks(steps: Iterable[tuple[int, Array, Array]], size: int) -> Iterator[tuple[Array, Array]]:
     """Step numbers and parameters, a block at a time, up to the first step that is not finite."""
     remaining = ((step, params) for step, params, _ in steps)
-    while block := list(islice(remaining, _ROWS_AT_ONCE)):
+    while block := list(islice(remaining, size)):
         numbers, params = map(np.array, zip(*block))
         broken = np.flatnonzero(~np.isfinite(params).all(axis=1))
         end = broken[0] + 1 if len(broken) else len(block)
@@ -33,8 +35,13 @@ def _in_blocks(steps: Iterable[tuple[int, Array, Array]]) -> Iterator[tuple[Arra
             return
 
 
+def with_held_out(loss: Loss, metrics: Metrics, held_out: Metrics | None) -> Metrics:
+    return metrics | {f"test_{name}": held_out[name] for name in ("loss", loss.headline) if held_out}
+
+
 class Run(ABC):
     held_out_losses: Array | None = None
+    name = "replay"  # of training done elsewhere; a run of gdviz's own is named after its settings
 
     def __init__(self, history: History) -> None:
         self.history, self.diverged_at = history, history.diverged_at
@@ -72,15 +79,23 @@ class Run(ABC):
             known |= {step: params for step, params, _ in islice(longer, max(missing) + 1) if step in missing}
         return np.array([known.get(step, self.params[0] * np.nan) for step in following]) - self.params[indices]
 
+    @property
+    def best_index(self) -> int | None:
+        """Where the held-out loss is lowest."""
+        losses = self.held_out_losses
+        return None if losses is None else int(np.nan_to_num(losses, nan=np.inf).argmin())
+
     def summary(self) -> dict[str, object]:
         blew_up_at = self.history.blew_up_at
         outcome = self.outcome if blew_up_at is None else dict.fromkeys(self.outcome)
         status = {"diverged": self.diverged_at is not None, "diverged_at": self.diverged_at}
-        return {"steps": blew_up_at or self.steps[-1]} | outcome | status
+        best = {} if self.best_index is None else {"best_test_step": self.steps[self.best_index]}
+        return {"steps": blew_up_at or self.steps[-1]} | outcome | best | status
 
     def sheet(self) -> Sheet:
         """Every step, by running again, since a history keeps only some."""
-        blocks = _in_blocks(self.history.descent) if self.history.descent else [(self.steps, self.params)]
+        size = min(_ROWS_AT_ONCE, most_kept(self.params.shape[1] or 1))
+        blocks = _in_blocks(self.history.descent, size) if self.history.descent else [(self.steps, self.params)]
         rows = (row for block in blocks for row in zip(*(column.tolist() for column in self.columns(*block).values())))
         return list(self.columns(self.steps[:1], self.params[:1])), rows
 
@@ -127,6 +142,7 @@ class DataRun(Run):
 
     plane: DataPlane
     loss: Loss
+    problem: Problem | None = None  # None for models that are known only by their predictions
 
     @abstractmethod
     def field(self, index: int) -> Field: ...
@@ -134,6 +150,15 @@ class DataRun(Run):
     @abstractmethod
     def predictions(self, index: int) -> Array:
         """The class or the number that the model gives each drawn row: training rows, and then held-out ones."""
+
+    @abstractmethod
+    def pushing(self, index: int) -> Array:
+        """Under a loss with a margin, which of the drawn training rows have a gradient."""
+
+    @property
+    def margin(self) -> float | None:
+        """As in its Fields: None if its scores tell how sure it is."""
+        return self.loss.margin
 
     def field_at(self, position: float) -> Field:
         """The field at a step, or on the way to the next."""
@@ -151,15 +176,20 @@ class DataRun(Run):
         """The metric by which runs are compared: the held-out one, if any rows are held out."""
         return f"test_{self.loss.headline}" if self.plane.test else self.loss.headline
 
-    def with_held_out(self, metrics: Metrics, held_out: Metrics | None) -> Metrics:
-        return metrics | {f"test_{name}": held_out[name] for name in ("loss", self.loss.headline) if held_out}
 
+class ModelRun(DataRun):
+    """A run whose model gdviz can evaluate at any parameters."""
 
-class LinearRun(DataRun):
-    def __init__(self, history: History, problem: Problem) -> None:
+    problem: Problem
+
+    def __init__(self, history: History, problem: Problem, held_out_losses: Array | None = None) -> None:
+        """`held_out_losses` spares finding them again."""
         super().__init__(history)
         self.problem, self.plane, self.loss = problem, problem.plane, problem.objective.loss
-        self.held_out_losses = problem.on_test.losses(self.params) if problem.on_test else None
+        if held_out_losses is not None:
+            self.held_out_losses = held_out_losses[: len(self.steps)]
+        elif problem.on_test:
+            self.held_out_losses = problem.on_test.losses(self.params)
 
     def state(self, index: int) -> Array:
         return self.plane.watched(
@@ -167,8 +197,8 @@ class LinearRun(DataRun):
         )
 
     def frame(self, index: int) -> Frame:
-        step, history = int(self.steps[index]), self.history
-        return Frame(step, history.epoch_at(step), history.batches[index], self.params[index], self.problem.on_sample)
+        step, history, objectives = int(self.steps[index]), self.history, (self.problem.on_sample, self.problem.on_test)
+        return Frame(step, history.epoch_at(step), history.batches[index], self.params[index], *objectives)
 
     def field(self, index: int) -> Field:
         return self.problem.field(self.params[index])
@@ -178,12 +208,18 @@ class LinearRun(DataRun):
         scores = self.problem.as_shown(np.concatenate([one.scores(self.params[index]) for one in objectives], axis=1))
         return predicted(scores) if self.plane.classes else scores[0]
 
-    def weights(self, index: int) -> Array:
-        return self.problem.objective.model.raw(self.params[index])
+    def pushing(self, index: int) -> Array:
+        return self.loss.pushes(self.problem.on_sample.scores(self.params[index]), self.plane.train.y)
+
+    def weights(self, index: int) -> Array | None:
+        model = self.problem.model
+        return model.raw(self.params[index]) if isinstance(model, Linear) else None
 
     def _metrics_of(self, params: Array) -> Metrics:
         on_test = self.problem.on_test
-        return self.with_held_out(self.problem.on_sample.metrics(params), on_test.metrics(params) if on_test else None)
+        return with_held_out(
+            self.loss, self.problem.on_sample.metrics(params), on_test.metrics(params) if on_test else None
+        )
 
     def metrics(self, indices: Array) -> Metrics:
         distinct, back = np.unique(indices, return_inverse=True)
@@ -193,13 +229,25 @@ class LinearRun(DataRun):
     def outcome(self) -> dict[str, object]:
         objective, last, test = self.problem.objective, self.params[-1:], self.plane.dataset.test
         held_out = self.problem.unpenalised_on(test).metrics(last) if test else None
-        metrics = self.with_held_out(objective.metrics(last), held_out)
+        metrics = with_held_out(self.loss, objective.metrics(last), held_out)
         return dict(zip("wb", objective.model.weights(last[0]))) | {name: row[0] for name, row in metrics.items()}
 
     def columns(self, steps: Array, params: Array) -> Metrics:
-        dataset, raw = self.plane.dataset, self.problem.objective.model.raw(params)
-        owners = [""] if raw.shape[1] == 1 else [f"_{name}" for name in dataset.classes]
-        terms = self.problem.terms.names(list(dataset.features))
-        names = [name for owner in owners for name in (*(f"w{owner}_{term}" for term in terms), f"b{owner}")]
         clock = {"step": steps} | ({"epoch": self.history.epoch_at(steps)} if self.history.descent else {})
-        return clock | self._metrics_of(params) | dict(zip(names, raw.reshape(len(params), -1).T))
+        return clock | self._metrics_of(params) | self._weight_columns(params)
+
+    def _weight_columns(self, params: Array) -> Metrics:
+        """A linear model's by class and term. A network's by layer, neuron and input, unless there are too many."""
+        dataset, model = self.plane.dataset, self.problem.model
+        if isinstance(model, Linear):
+            owners = [""] if model.outputs == 1 else [f"_{name}" for name in dataset.classes]
+            terms = model.terms.names(list(dataset.features))
+            names = [name for owner in owners for name in (*(f"w{owner}_{term}" for term in terms), f"b{owner}")]
+            return dict(zip(names, model.raw(params).reshape(len(params), -1).T))
+        layers = model.raw_layers(params) if params.shape[1] <= _MOST_WEIGHT_COLUMNS else []
+        return {
+            "_".join([f"{letter}{depth}", *(str(i + 1) for i in place)]): part[:, *place]
+            for depth, layer in enumerate(layers, 1)
+            for letter, part in zip("wb", layer)
+            for place in np.ndindex(part.shape[1:])
+        }

@@ -3,6 +3,8 @@
 import numpy as np
 
 from gdviz.arrays import Array
+from gdviz.errors import InputError
+from gdviz.report import note
 from gdviz.solver.objective import DataObjective
 from gdviz.solver.terms import center_and_spread
 
@@ -11,13 +13,20 @@ _ASIDE_LENGTH = 2.0  # sure enough of its wrong answer that every confidence ban
 _ASIDE_SLOPE, _ASIDE_DROP = 0.6, 1.0  # in standard deviations
 
 
-def starting_params(objective: DataObjective, start: Start, seed: int) -> Array:
+def starting_params(objective: DataObjective, start: Start | None, seed: int) -> Array:
+    """With no `start`, the model's own."""
+    model = objective.model
     if isinstance(start, tuple):
-        return objective.model.from_weights(start)
+        return model.from_numbers(start)
     if start == "aside":
+        if not model.is_linear:
+            raise InputError("--start cannot be aside for a network, which has no one answer. Leave it out.")
         return _aside_line(objective) if objective.loss.for_numbers else _aside(objective)
-    size = objective.is_weight.size
-    return np.zeros(size) if start == "zero" else np.random.RandomState(seed).standard_normal(size)
+    if start == "zero":
+        if len(model.sizes) > 2:
+            note("From zero the neurons of a layer stay alike, so a network learns little; --start random avoids that.")
+        return np.zeros(model.is_weight.size) if model.is_linear else model.usual_start(seed) * ~model.is_trained
+    return model.random_start(seed) if start else model.usual_start(seed)
 
 
 def _aside_line(objective: DataObjective) -> Array:
@@ -39,8 +48,8 @@ def _aside(objective: DataObjective) -> Array:
     center = objective.X[:, :width].mean(axis=0)
     centred = objective.X[:, :width] - center
     scatter = centred.T @ centred
-    pulls = centred.T @ np.eye(max(2, model.shape[0]))[objective.y.astype(int), -model.shape[0] :]
-    params = np.zeros(model.shape)
+    pulls = centred.T @ np.eye(max(2, model.outputs))[objective.y.astype(int), -model.outputs :]
+    params = np.zeros((model.outputs, objective.X.shape[1]))
     for row, answer, pull in zip(params, np.linalg.lstsq(scatter, pulls, rcond=None)[0].T, pulls.T):
         if width == 1:
             direction = np.where(answer > 0, -1.0, 1.0)

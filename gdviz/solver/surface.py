@@ -8,11 +8,12 @@ import numpy as np
 from gdviz.arrays import Array, Range
 from gdviz.solver.functions import Function
 from gdviz.solver.landmarks import landmarks_in
-from gdviz.solver.objective import Objective
+from gdviz.solver.objective import DataObjective, Objective
 from gdviz.solver.projection import principal_plane
 from gdviz.solver.runs import Run
 
 _POINTS_A_RUN = 400
+_NUMBERS_AT_ONCE = 10_000_000
 
 
 def sound_points(runs: Sequence[Run]) -> Array:
@@ -22,7 +23,10 @@ def sound_points(runs: Sequence[Run]) -> Array:
         lost = (run.diverged_at is not None) & (run.losses > run.losses[0])
         far = np.abs(run.params).max(axis=1) > 1e6 * (1 + np.abs(run.params[0]).max())
         params = run.params[np.cumsum(lost | far) == 0]
-        parts += [params[:: len(params) // _POINTS_A_RUN + 1], params[-1:]]
+        parts += [
+            params[:: max(len(params) // _POINTS_A_RUN, params.size // _NUMBERS_AT_ONCE * len(runs)) + 1],
+            params[-1:],
+        ]
     return np.concatenate(parts)
 
 
@@ -31,13 +35,18 @@ class ParameterPlane:
     origin: Array
     axes: Array  # two directions among the parameters
     share: float | None = None  # of the paths' movement; None where there are no more than two parameters
+    companions: Array | float = 0.0  # how entries that are not trained, such as running means, change along the axes
 
     @classmethod
-    def through(cls, points: Array) -> "ParameterPlane":
+    def through(cls, points: Array, is_trained: Array | bool = True) -> "ParameterPlane":
         if (count := points.shape[1]) <= 2:
             return cls(np.zeros(count), np.eye(count))
         center = points.mean(axis=0)
-        return cls(center, *principal_plane(points - center))
+        moves = points - center
+        axes, share = principal_plane(moves * is_trained)
+        if np.all(is_trained):
+            return cls(center, axes, share)
+        return cls(center, axes, share, np.linalg.lstsq(moves @ axes.T, moves * np.logical_not(is_trained))[0])
 
     @np.errstate(all="ignore")
     def project(self, params: Array) -> Array:
@@ -45,7 +54,7 @@ class ParameterPlane:
 
     @np.errstate(all="ignore")
     def lift(self, points: Array) -> Array:
-        return self.origin + points @ self.axes
+        return self.origin + points @ (self.axes + self.companions)
 
     def limits_around(self, points: Array, minimum: Array | None = None, same_units: bool = True) -> list[Range]:
         """A view of some parameters, and of the minimum too unless it is far from a plane that it may not lie on."""
@@ -82,9 +91,18 @@ class LossSurface:
         """The loss within the limits, with the runs and the minima and saddle points that lie on it."""
         low, high = np.transpose(limits)
 
+        def losses_at(points: Array) -> Array:
+            parts = np.array_split(points, points.size * len(plane.origin) // _NUMBERS_AT_ONCE + 1)
+            return np.concatenate([objective.losses(plane.lift(part)) if len(part) else [] for part in parts])
+
         def placed(params: Array) -> Array:
             points = plane.project(params)
-            return np.column_stack([points, objective.losses(plane.lift(points)) if len(points) else []])
+            return np.column_stack([points, losses_at(points)])
+
+        def path_of(run: Run) -> Array:
+            """A network's path leaves the plane far behind, so its heights are its own losses."""
+            is_network = isinstance(objective, DataObjective) and not objective.model.is_linear
+            return np.column_stack([plane.project(run.params), run.losses]) if is_network else placed(run.params)
 
         def in_view(marks: Array) -> Array:
             return marks[((low < marks[:, :-1]) & (marks[:, :-1] < high)).all(axis=1)]
@@ -92,7 +110,7 @@ class LossSurface:
         cost = objective.rows * len(plane.origin)
         side = 601 if len(limits) == 1 else 181 if cost <= 2 else 61 if cost < 30_000 else 37
         grid = np.meshgrid(*(np.linspace(*limit, side) for limit in limits))
-        heights = objective.losses(plane.lift(np.column_stack([axis.ravel() for axis in grid]))).reshape(grid[0].shape)
+        heights = losses_at(np.column_stack([axis.ravel() for axis in grid])).reshape(grid[0].shape)
         heights = np.where(np.isfinite(heights), heights, np.nan)
         minima = saddles = np.empty((0, len(plane.origin)))
         if isinstance(objective, Function):
@@ -101,6 +119,4 @@ class LossSurface:
             runs[0].losses[0] - best.loss
         ):
             minima = best.params[None]
-        return cls(
-            limits, heights, [placed(run.params) for run in runs], in_view(placed(minima)), in_view(placed(saddles))
-        )
+        return cls(limits, heights, list(map(path_of, runs)), in_view(placed(minima)), in_view(placed(saddles)))

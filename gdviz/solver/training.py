@@ -6,24 +6,26 @@ from gdviz.arrays import Array
 from gdviz.data.choosing import rival_labels
 from gdviz.data.dataset import Dataset
 from gdviz.errors import InputError, plural, quoted
-from gdviz.options.settings import Training
+from gdviz.options.settings import OneRunSettings, Training
 from gdviz.report import note
 from gdviz.reuse import Cache
-from gdviz.solver.descent import Descent, budget
+from gdviz.solver.descent import DEFAULT_STEPS, NETWORK_STEPS, Descent, budget, budgeted
 from gdviz.solver.experiment import DataExperiment, Experiment, FunctionExperiment
 from gdviz.solver.functions import Function, Point
 from gdviz.solver.history import History, Thinning, cost_of
 from gdviz.solver.landmarks import surveyed
+from gdviz.solver.models.spec import ModelSpec, usual_optimizer
 from gdviz.solver.objective import Objective
-from gdviz.solver.optimizers.spec import OptimizerSpec
-from gdviz.solver.problem import problem_of
+from gdviz.solver.optimizers.spec import OptimizerSpec, specs_of
+from gdviz.solver.problem import loss_for, model_for, problem_of
 from gdviz.solver.rates import note_if_lowered, sound_history
 from gdviz.solver.routes import rated, start_on_a_slope
-from gdviz.solver.runs import LAST, DataRun, FunctionRun, LinearRun, Run
+from gdviz.solver.runs import LAST, DataRun, FunctionRun, ModelRun, Run
 from gdviz.solver.starts import starting_params
 from gdviz.wording.words import Words
 
-_ONLY_FOR_TABLES = ("label", "features", "classes", "test", "degree", "loss", "l2", "epochs")
+_ONLY_FOR_TABLES = ("label", "features", "classes", "test", "model", "degree", "loss", "l2", "epochs")
+_FIT_STEPS = 80
 _NEAR_GUESSING = 0.1  # of the way from always guessing the commonest class to being always right
 
 
@@ -55,22 +57,41 @@ def _note_troubles(experiment: Experiment[Run], asked: list[OptimizerSpec], advi
             note(f"{name} takes no step in {experiment.epochs:g} epochs; --steps compares by steps.")
 
 
+def check_early(settings: Training, *optimizers: object) -> None:
+    """Refuse a wrong model or optimizer before a large table is read."""
+    ModelSpec.of(settings.model)
+    specs_of([one for one in optimizers if one is not None], fewest=0)
+
+
 def train(
     dataset: Dataset, specs: list[OptimizerSpec], settings: Training, cache: Cache, by_epoch: bool = True
 ) -> DataExperiment:
     """A budget in epochs is the clock too, unless `by_epoch` is off."""
     problem = problem_of(dataset, settings, cache)
-    specs = [spec.suited(dataset.is_continuous, settings.l2) for spec in specs]
-    usually_aside = len(dataset.classes) <= 2 and settings.standardize
-    start = settings.start or ("aside" if usually_aside else "zero")
+    specs = [spec.suited(problem.objective) for spec in specs]
+    start = settings.start
+    if start is None and problem.model.is_linear:
+        start = "aside" if len(dataset.classes) <= 2 and settings.standardize else "zero"
     if start == "aside" and not settings.start:
         note("Starting away from the answer, so that the model has a way to go; --start zero starts from zero.")
     params = starting_params(problem.on_sample, start, settings.seed)
     histories = _histories(problem.objective, problem.on_sample, specs, params, settings, cache)
-    runs: list[DataRun] = [cache.call(LinearRun, history, problem) for history in histories]
-    experiment = DataExperiment(runs=runs, epochs=settings.epochs if by_epoch else None, problem=problem, start=start)
+    runs: list[DataRun] = [cache.call(ModelRun, history, problem) for history in histories]
+    experiment = DataExperiment(runs=runs, epochs=settings.epochs if by_epoch else None, start=start)
     _note_troubles(experiment, specs, "Try a smaller lr" + ("." if settings.standardize else ", or standardising."))
     return experiment
+
+
+def train_one(dataset: Dataset, settings: OneRunSettings, cache: Cache) -> DataExperiment:
+    """With the optimizer and the budget that suit the model and the label, unless the settings have their own."""
+    model, built_in = model_for(dataset.table, settings), dataset.table.built_in
+    optimizer, steps = usual_optimizer(model, loss_for(dataset, settings)), DEFAULT_STEPS
+    if model.is_network:
+        steps = NETWORK_STEPS
+    elif dataset.is_continuous:
+        optimizer, steps = (built_in and built_in.optimizer) or optimizer, (built_in and built_in.steps) or _FIT_STEPS
+    spec = OptimizerSpec.of(settings.optimizer or optimizer)
+    return train(dataset, [spec], budgeted(settings, steps), cache, by_epoch=False)
 
 
 def note_if_guessing(experiment: DataExperiment, settings: Training) -> None:
@@ -84,7 +105,9 @@ def note_if_guessing(experiment: DataExperiment, settings: Training) -> None:
         rivals = [] if settings.label else rival_labels(dataset.table, dataset.train.label)[:3]
         names = " or ".join(quoted(column.name) for column in rivals)
         other_label = f" If the label should be {names}, name it with --label." if rivals else ""
-        remedy = f"--degree {experiment.objective.model.terms.degree + 1}" if settings.standardize else "standardising"
+        model = experiment.objective.model
+        remedy = f"--degree {model.terms.degree + 1}" if model.is_linear else "another learning rate or network"
+        remedy = remedy if settings.standardize else "standardising"
         note(
             f"Accuracy ends at {max(finals):.1%}, and always guessing the commonest class gives {guessing:.1%}."
             f"{other_label} Try {remedy}, more steps or other --features."

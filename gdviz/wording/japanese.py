@@ -244,4 +244,35 @@ _DATA = {
     "lands higher": "前より高くなる",
 }
 
-JAPANESE = _TRAINING | _GRADING | _DATA
+_MODELS = {
+    "{optimizer} trains a neural network": "{optimizer}でニューラルネットワークを学習する",
+    "A neural network being trained": "ニューラルネットワークが学習されていく様子",
+    "A network of {n} parameters": "パラメータ{n}個のネットワーク",
+    "{n} runs, side by side": "{n}つの学習を並べて比べる",
+    "parameters": "パラメータ数",
+    "The output": "出力",
+    "The neurons": "ニューロン",
+    "each one’s output over the plane": "平面上でのそれぞれの出力",
+    "each one’s output along x": "x に沿ったそれぞれの出力",
+    "{shown} of {n} shown": "{n}個中{shown}個を表示",
+    "{shown} of {n}": "{n}個中{shown}個",
+    "some inputs shown": "入力の一部を表示",
+    "positive": "正",
+    "negative": "負",
+    "The last hidden layer": "最後の隠れ層",
+    "its {n} neurons, projected": "{n}個のニューロンを射影",
+    "projected": "射影",
+    "Neuron {n}": "ニューロン{n}",
+    "best: step {n}": "最良：{n}ステップ目",
+    "best": "最良",
+    "hinge": "ヒンジ損失",
+    "perceptron": "パーセプトロン損失",
+    "share of rows wrong": "誤分類率",
+    "Linear SVM on {rows}": "{rows}の線形SVM",
+    "Perceptron on {rows}": "{rows}のパーセプトロン",
+    "rows that push": "更新に効く点",
+    "pushing": "効く点",
+    "margin": "マージン",
+}
+
+JAPANESE = _TRAINING | _MODELS | _GRADING | _DATA

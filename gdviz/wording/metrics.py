@@ -8,6 +8,7 @@ from gdviz.wording.words import Words
 _METRICS: dict[str, tuple[str, Callable[[float], str]]] = {
     "error": ("mean |y−p|", significant),
     "accuracy": ("accuracy", percent),
+    "pushing": ("pushing", percent),
     "test_accuracy": ("held out", percent),
     "r2": ("R²", lambda r2: fixed(r2, 3) if r2 > -10 else significant(r2)),
 }

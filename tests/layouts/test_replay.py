@@ -1,14 +1,20 @@
+from functools import partial
+
 import numpy as np
+import pandas as pd
 import pytest
 from lightgbm import LGBMClassifier
-from sklearn.linear_model import LogisticRegression, SGDClassifier
-from sklearn.metrics import log_loss
+from sklearn.linear_model import LogisticRegression, RidgeClassifier, SGDClassifier
+from sklearn.metrics import hinge_loss, log_loss
+from sklearn.multiclass import OutputCodeClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
 
 import gdviz
 from tests.inputs import blobs
-from tests.support import decoded, psnr, redrawn
+from tests.support import decoded, psnr, redrawn, words
 
 
 def test_weights_changed_in_place_by_sgdclassifier():
@@ -45,26 +51,8 @@ def test_a_network_changed_in_place_with_its_classes_in_another_order():
     assert len(decoded("a.gif")[0]) == 10
 
 
-class Tensor:
-    """Behaves as a PyTorch tensor that requires a gradient: NumPy cannot take it until it is detached."""
-
-    def __init__(self, array):
-        self.array = array
-
-    def __array__(self, *args, **kwargs):
-        raise RuntimeError("Can't call numpy() on Tensor that requires grad.")
-
-    def detach(self):
-        return self
-
-    cpu = detach
-
-    def double(self):
-        return self.array
-
-
 def test_tensors_and_a_model_draw_what_the_solver_draws():
-    table = blobs()
+    table, tensor = blobs(), partial(pytest.importorskip("torch").tensor, requires_grad=True)
     frames = list(gdviz.descend(table[["f0", "f1"]], table.label, "gd", steps=5))
 
     class Model:
@@ -72,7 +60,7 @@ def test_tensors_and_a_model_draw_what_the_solver_draws():
             scores = np.exp(X @ frames[-1].w.T + frames[-1].b)
             return scores / scores.sum(axis=1, keepdims=True)
 
-    tensors = gdviz.replay(table, ((Tensor(frame.w.T), Tensor(frame.b)) for frame in frames))
+    tensors = gdviz.replay(table, ((tensor(frame.w.T), tensor(frame.b)) for frame in frames))
     plot = np.s_[120:560, 100:540]
     for scene in (tensors, gdviz.replay(table, [Model()] * 2)):
         assert psnr(redrawn(scene, -1)[plot], redrawn(gdviz.boundary(table, optimizer="gd", steps=5), -1)[plot]) > 30
@@ -182,3 +170,85 @@ def test_a_model_with_its_features_or_its_labels_mixed_up_is_refused():
     table = blobs(2, names=[0, 1])
     with pytest.raises(gdviz.InputError, match="Label the data as"):
         gdviz.replay(table, fitted(table, ["f0", "f1"], 1 - table.label))
+
+
+def test_a_model_with_only_a_decision_function_shows_no_confidence():
+    table = blobs(2)
+    X, models = table[["f0", "f1"]], [SVC(C=c).fit(table[["f0", "f1"]], table.label) for c in (0.01, 1)]
+    scene = gdviz.replay(table, models, loss="hinge")
+    assert scene.frames[-1].loss == pytest.approx(hinge_loss(table.label, models[-1].decision_function(X)))
+    assert {"margin", "rows that push"} <= set(words(scene))
+    plain = gdviz.replay(table, models)
+    assert plain.frames[-1].accuracy == models[-1].score(X, table.label) and 'loss="hinge"' in plain.notes[-1]
+    assert not {"confidence", "margin"} & set(words(plain))
+
+
+@pytest.mark.parametrize("model", [RidgeClassifier(), SVC(decision_function_shape="ovo"), OutputCodeClassifier(SVC())])
+def test_three_classes_by_scores_or_by_predictions_alone(model):
+    table = blobs()
+    model.fit(X := table[["f0", "f1"]], table.label)
+    scene = gdviz.replay(table, [model] * 2, classes=table.label.unique()[::-1])
+    assert scene.frames[-1].accuracy == pytest.approx(model.score(X, table.label))
+    assert "confidence" not in words(scene)
+    if not isinstance(model, RidgeClassifier):
+        assert scene.frames[-1].loss == pytest.approx(1 - model.score(X, table.label))
+
+
+def test_a_function_gives_logits_unless_it_never_leaves_0_to_1():
+    table = blobs(2)
+    X = table[["f0", "f1"]].to_numpy()
+    model = LogisticRegression().fit(X, table.label)
+    expected = log_loss(table.label, model.predict_proba(X))
+    for last in (model.decision_function, model.predict_proba, lambda rows: model.predict_proba(rows)[:, 1]):
+        assert gdviz.replay(table, [last] * 2).frames[-1].loss == pytest.approx(expected)
+    first = gdviz.replay(table, [lambda rows: np.full(len(rows), 0.9), model.decision_function]).frames[0]
+    assert first.loss == pytest.approx(log_loss(table.label, np.full(len(X), 1 / (1 + np.exp(-0.9)))))
+
+
+def test_readings_are_real_steps_or_texts():
+    table, steps = blobs(2), [([-w, 0], 0) for w in (0.1, 1, 2)]
+    scene = gdviz.replay(table, steps, readings=[0, 10, 250], output="a.csv")
+    assert [frame.step for frame in scene.frames] == pd.read_csv("a.csv").step.tolist() == [0, 10, 250]
+    assert "10/250" in words(scene, 1) and scene.summary["runs"][0]["steps"] == 250
+    scene = gdviz.replay(table, steps, readings=["k = 1", "k = $5$", "k = 15"])
+    assert words(scene, 1).count("k = $5$") == 2 and "step" not in words(scene)  # the clock and a tick
+    for readings in ([0, 1], [0, 1, 2, 3]):
+        with pytest.raises(gdviz.InputError, match="Give one for each"):
+            gdviz.replay(table, iter(steps), readings=readings)
+
+
+def test_named_loops_stand_side_by_side_whatever_their_kinds_and_lengths():
+    table = blobs(2)
+    models = fitted(table, ["f0", "f1"])
+    loops = {"weights": [(m.coef_, m.intercept_) for m in models], "models": models[:2]}
+    scene = gdviz.replay(table, loops, output=["a.gif", "a.csv"])
+    assert [(run["name"], run["steps"]) for run in scene.summary["runs"]] == [("weights", 2), ("models", 1)]
+    assert scene.frames[1][0].loss == pytest.approx(scene.frames[2][1].loss) and {*loops} <= {*words(scene)}
+    rows = pd.read_csv("a.csv").set_index(["run", "step"])
+    assert rows.loss["models", 1] == pytest.approx(rows.loss["weights", 1]) and np.isnan(rows.b["models", 1])
+
+
+@pytest.mark.parametrize(
+    ("item", "message"),
+    [
+        (0.3, "Item 1 of the loop is a float"),
+        ({"w": 1, "b": 2}, "is a dict"),
+        ((3, LogisticRegression()), r"a tuple of \(int, LogisticRegression\)"),
+        (LogisticRegression, "the class LogisticRegression itself"),
+        (LogisticRegression(), "not fitted"),
+        (lambda X: X.sum(), "scores for each of"),
+        (lambda X: np.ones((len(X), 3)), "predicts 3 classes"),
+        ((np.zeros(3), 0), r"not \(3,\)"),
+    ],
+)
+def test_an_item_that_cannot_be_used_is_named(item, message):
+    with pytest.raises(gdviz.InputError, match=message) as raised:
+        gdviz.replay(blobs(2), [([1, 0], 0), item])
+    assert "\n" not in str(raised.value)
+
+
+def test_a_model_that_was_trained_on_standardised_rows_is_refused():
+    table = blobs(2).assign(f0=lambda table: 100 + table.f0)
+    model = LogisticRegression().fit(scale(table[["f0", "f1"]]), table.label)
+    with pytest.raises(gdviz.InputError, match="with standardised features"):
+        gdviz.replay(table, [model] * 2)

@@ -13,20 +13,8 @@ from PIL import ImageGrab
 
 import gdviz
 from gdviz.player.controls import HEIGHT
-from tests.screen import virtual_screen
+from tests.screen import until, virtual_screen, xdotool
 from tests.support import decoded, gdviz_command, psnr, redrawn, strict_json
-
-
-def xdotool(*arguments):
-    return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True, timeout=30).stdout
-
-
-def until(condition, what, seconds=40):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting until {what}"
-        time.sleep(0.05)
-    return result
 
 
 class Window:

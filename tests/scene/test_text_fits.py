@@ -42,6 +42,14 @@ SCENES = {
     "curves": lambda: gdviz.landscape("x^2", start=-2, optimizers=["gd:lr=0.02", "gd:lr=0.2", "gd:lr=1.04"]),
     "nine curves": lambda: gdviz.landscape("double-well", optimizers=[*list(PRESETS)[1:], "gd:lr=3"]),
     "long formula": lambda: gdviz.landscape("sqrt(1+theta1^2) + exp(-theta2^2)/3 + log(1+theta2^2) + sin(theta1)/5"),
+    "network": lambda: gdviz.boundary("spirals", steps=60),
+    "deep network": lambda: gdviz.boundary(
+        blobs(10, features=12), model="mlp:hidden=30x9x9x2x9x100", features="all", steps=5
+    ),
+    "network fit": lambda: gdviz.regression("wave", model="mlp:hidden=20x20", degree=2),
+    "hidden": lambda: gdviz.boundary(blobs(names=LONG), model="mlp", steps=20, panels="data,hidden"),
+    "margin": lambda: gdviz.boundary("moons", loss="hinge", degree=1),
+    "loops": lambda: gdviz.replay(blobs(2), {name: [([1, 0], 0), ([-1, 0], 0)] for name in LONG}, readings=LONG[1:]),
     "thresholds": lambda: gdviz.thresholds(trials=20),
     "two grades": lambda: gdviz.thresholds(predictions(2), search="exact"),
     "thirty grades": lambda: gdviz.thresholds(predictions(30), **QUICK),

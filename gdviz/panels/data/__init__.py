@@ -37,6 +37,6 @@ def marks_slot(page: Page, experiment: DataExperiment) -> Slot:
     """The key to the marks of `together_slot`, for under both plots so that they stay level."""
     plane, alone = experiment.plane, len(experiment.runs) == 1
     entries = [] if alone else class_entries(page, plane.dataset.class_names(page.say))
-    entries += mark_entries(page, plane, has_rings(experiment), crosses=alone)
+    entries += mark_entries(page, experiment, has_rings(experiment), own_plots=alone)
     legend = Legend(page, entries, page.content.width, 1 if page.compact else 2)
     return Slot(legend.draw, Span(0, 1), Span(legend.height), "marks") if entries else Slot()

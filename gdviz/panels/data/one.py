@@ -5,14 +5,14 @@ from gdviz.draw.legend import Entry, Legend, class_entries
 from gdviz.draw.page import Page
 from gdviz.draw.plot import framed
 from gdviz.panels.data.names import MOST_NAMED_CLASSES, name_regions
-from gdviz.panels.data.plot import axis_names, draw_run, has_rings, mark_entries, scales
+from gdviz.panels.data.plot import axes_of, draw_run, has_rings, mark_entries, shows_confidence
 from gdviz.panels.data.regions import confidence_key_width, draw_confidence_key
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import DataExperiment
 
 
 def _draw_key(page: Page, box: Box, classes: int, entries: list[Entry], marks: list[Entry]) -> Box:
-    """Along the foot, with as much as there is room for. Returns the room above."""
+    """Along the foot, with what there is room for, and the shades of so many `classes`. Returns the room above."""
     roomy, beside_key = box.height > 380, box.width - confidence_key_width(page) - 16
     if roomy and classes and beside_key > 134:
         box, foot = box.split_bottom(44, 12)
@@ -39,13 +39,14 @@ def draw_one(page: Page, experiment: DataExperiment, timeline: Timeline, box: Bo
         box = page.caption(
             box, page.say("The data"), *(sticks if plane.width == 1 else [page.say("each point is one row")])
         )
-    elif "surface" in page.shown:
+    elif "network" in page.shown:
+        box = page.caption(box, page.say("The output"))
+    elif page.shown & {"surface", "hidden"}:
         box = page.caption(box, page.say("The data"))
     entries = [] if "classes" in page.shown else class_entries(page, names)
-    box = _draw_key(
-        page, box, plane.classes, entries, [] if "marks" in page.shown else mark_entries(page, plane, rings)
-    )
-    plot = framed(page, box, *scales(plane), axis_names(plane, page.say))
+    marks = [] if "marks" in page.shown else mark_entries(page, experiment, rings)
+    box = _draw_key(page, box, plane.classes if shows_confidence(experiment) else 0, entries, marks)
+    plot = framed(page, box, *axes_of(experiment, page.say))
     draw_run(page, plot, experiment, timeline, 0, rings)
-    if 0 < plane.classes <= MOST_NAMED_CLASSES and plane.width > 1 and run.diverged_at is None:
+    if 0 < plane.classes <= MOST_NAMED_CLASSES and plane.width > 1 and run.diverged_at is None and not timeline.is_live:
         name_regions(page, plot.box, names, plot.at(plane.points), plane.y, run.field(len(run.steps) - 1))

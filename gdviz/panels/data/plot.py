@@ -7,6 +7,7 @@ from gdviz.draw import points
 from gdviz.draw.banner import draw_banner
 from gdviz.draw.legend import Entry
 from gdviz.draw.page import Page
+from gdviz.draw.pen import Mark
 from gdviz.draw.plot import Plot, Scale
 from gdviz.panels.data.fits import FIT_WIDTH, draw_fit, draw_predictions, fitted_line
 from gdviz.panels.data.regions import BOUNDARY_WIDTH, draw_probabilities, draw_regions
@@ -17,9 +18,19 @@ from gdviz.solver.projection import DataPlane, Field
 from gdviz.wording.words import Words
 
 
-def scales(plane: DataPlane) -> tuple[Scale, Scale]:
-    x, y = (Scale(*limits) for limits in plane.limits)
-    return x, y._replace(least=0) if plane.width == 1 and plane.classes else y
+def shows_confidence(experiment: DataExperiment) -> bool:
+    return not experiment.fits_numbers and all(run.margin is None for run in experiment.runs)
+
+
+def axes_of(experiment: DataExperiment, say: Words, with_probabilities: bool = True) -> tuple[Scale, Scale, list[str]]:
+    """The scales and their names. Over one feature, the height is a probability only where one is drawn."""
+    plane = experiment.plane
+    (x, y), names = (Scale(*limits) for limits in plane.limits), axis_names(plane, say)
+    if plane.width > 1 or not plane.classes:
+        return x, y, names
+    if with_probabilities and shows_confidence(experiment):
+        return x, y._replace(least=0), names
+    return x, y._replace(least=y.high), [names[0], ""]
 
 
 def axis_names(plane: DataPlane, say: Words) -> list[str]:
@@ -66,7 +77,7 @@ def draw_run(page: Page, plot: Plot, experiment: DataExperiment, timeline: Timel
         page.line([box.corners[0], box.corners[3], box.corners[2]], theme.rule, 1)
     if plane.classes:
         draw_regions(page, box, field_at, BOUNDARY_WIDTH if box.width > 260 else 1.8)
-        if plane.width == 1:
+        if plane.width == 1 and shows_confidence(experiment):
             draw_probabilities(page, plot, field_at)
     elif plane.width == 1:
         draw_fit(page, plot, experiment, run, positions, colour)
@@ -78,6 +89,8 @@ def draw_run(page: Page, plot: Plot, experiment: DataExperiment, timeline: Timel
             page.animate(lambda brush, k: brush.line(fitted_line(plot, field_at(k)), colour, FIT_WIDTH, clip=box))
         if plane.width > 2:
             points.draw_marked(page, spots, wrong, points.cross(theme, size), box)
+        if run.loss.margin is not None:
+            points.draw_marked(page, spots, lambda k: run.pushing(at[k]), points.pushing_ring(theme, size + 4), box)
         if rings:
             points.draw_marked(page, spots, lambda k: run.history.batches[at[k]], points.ring(theme, size + 9), box)
     if run.diverged_at is not None:
@@ -92,13 +105,15 @@ def has_rings(experiment: DataExperiment) -> bool:
     )
 
 
-def mark_entries(page: Page, plane: DataPlane, rings: bool = False, crosses: bool = True) -> list[Entry]:
-    """The key to the marks that are no class."""
-    theme, say = page.theme, page.say
+def mark_entries(page: Page, experiment: DataExperiment, rings: bool = False, own_plots: bool = True) -> list[Entry]:
+    """The key to the marks that are no class. Some are drawn only where each run has its own plot."""
+    theme, say, plane, margin = page.theme, page.say, experiment.plane, experiment.runs[0].loss.margin
     entries = [
+        (own_plots and margin is not None, Entry(say("rows that push"), points.pushing_ring(theme, 12))),
+        (own_plots and margin, Entry(say("margin"), Mark("_", 14, None, theme.ink, 1.2))),
         (rings, Entry(say("this step’s batch"), points.ring(theme, 15))),
         (plane.test, Entry(say("held out"), points.hollow(theme, theme.secondary, "o", 11))),
         (plane.outside and has_fixed_rows(plane), Entry(say("outside the view"), points.arrowhead(theme))),
-        (crosses and plane.width > 2 and plane.classes, Entry(say("wrong"), points.cross(theme))),
+        (own_plots and plane.width > 2 and plane.classes, Entry(say("wrong"), points.cross(theme))),
     ]
     return [entry for is_used, entry in entries if is_used]

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdviz.draw.box import Box
 from gdviz.draw.page import Page
-from gdviz.draw.pen import Pen
+from gdviz.draw.pen import DASHED, Pen
 from gdviz.draw.plot import Plot
 from gdviz.draw.theme import CONFIDENCES, Theme
 from gdviz.panels.data.zones import clipped, log_odds, zones
@@ -17,8 +17,10 @@ _SWATCH = 42
 
 
 def paint_regions(pen: Pen, field: Field, box: Box, theme: Theme, width: float) -> None:
-    for shape, owner, band in zones(field, box):
-        if owner is None:
+    for shape, owner, band, is_margin in zones(field, box):
+        if is_margin:
+            pen.line(shape, theme.ink, 1.2, DASHED, box)
+        elif owner is None:
             pen.line(shape, theme.ink, width, clip=box)
         else:
             pen.fill(shape, theme.tint(theme.class_look(owner)[0], theme.tints[band]), clip=box)

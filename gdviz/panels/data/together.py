@@ -5,7 +5,7 @@ from gdviz.draw.page import Page
 from gdviz.draw.pen import Pen
 from gdviz.draw.plot import framed
 from gdviz.panels.data.fits import draw_predictions, fitted_line
-from gdviz.panels.data.plot import axis_names, draw_rows, has_fixed_rows, scales
+from gdviz.panels.data.plot import axes_of, draw_rows, has_fixed_rows
 from gdviz.panels.data.zones import zones
 from gdviz.panels.run_marks import run_looks
 from gdviz.scene.timeline import Timeline
@@ -17,11 +17,7 @@ def draw_together(page: Page, experiment: DataExperiment, timeline: Timeline, bo
     colours = [colour for colour, _ in run_looks(page, experiment)]
     runs = list(zip(experiment.runs, timeline.positions, colours))
     box = page.caption(box, say("The data"))
-    x, y = scales(plane)
-    x_name, y_name = axis_names(plane, say)
-    if plane.classes and plane.width == 1:  # no probabilities are drawn here
-        y, y_name = y._replace(least=y.high), ""
-    plot = framed(page, box, x, y, (x_name, y_name))
+    plot = framed(page, box, *axes_of(experiment, say, with_probabilities=False))
     page.fill(plot.box.corners, page.theme.card)
     if not has_fixed_rows(plane):
         draw_predictions(page, plot, runs)

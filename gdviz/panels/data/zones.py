@@ -15,6 +15,7 @@ from gdviz.draw.theme import CONFIDENCES
 from gdviz.solver.projection import Field
 
 LEVELS = [float(np.log(p / (1 - p))) for p in CONFIDENCES]
+_BEYOND_MARGIN = 2  # the band of its shade
 _STEEPEST = 1e6  # past this the bands are far thinner than a pixel
 
 
@@ -24,6 +25,7 @@ class Zone(NamedTuple):
     shape: Any
     owner: int | None  # a class, or None for a boundary line
     band: int = 0
+    is_margin: bool = False  # for a line: whether it is the edge of the margin
 
 
 def clipped(scores: Array) -> Array | None:
@@ -110,8 +112,15 @@ def zones(field: Field, box: Box, banded: bool = True) -> Iterator[Zone]:
         return
     grid, odds = mesh(scores.shape, box), log_odds(scores)
 
+    # Without probabilities there are two shades at most: a light one within the margin, and the other beyond it.
+    lightest = _BEYOND_MARGIN if field.margin == 0 else 0
+
     def bands(owner: int) -> Iterator[Zone]:
-        if banded and odds[owner].max() > LEVELS[0]:
+        if banded and field.margin and (shape := above(contours := contours_of(grid, odds[owner]), field.margin)):
+            yield Zone(shape, owner, _BEYOND_MARGIN)
+            if (line := contours.lines(field.margin)[0][0]) is not None:
+                yield Zone(line, None, is_margin=True)
+        elif banded and field.margin is None and odds[owner].max() > LEVELS[0]:
             contours = contours_of(grid, odds[owner])
             for band, level in enumerate(LEVELS, 1):
                 if shape := above(contours, level):
@@ -120,21 +129,21 @@ def zones(field: Field, box: Box, banded: bool = True) -> Iterator[Zone]:
     if field.flat:
         boundary: dict[Any, Any] = {}
         for owner, polygon, sides in cells(scores, box):
-            yield Zone(polygon, owner)
+            yield Zone(polygon, owner, lightest)
             yield from bands(owner)
             # Both neighbours report a side; drawing it twice would darken its soft edge.
             boundary |= {frozenset((round(x, 3), round(y, 3)) for x, y in side): side for side in sides}
         yield Zone(joined(boundary.values()), None)
         return
     # Each class covers the earlier ones where it beats them all, so lines meet at junctions with no gap.
-    yield Zone(box.corners, 0)
+    yield Zone(box.corners, 0, lightest)
     yield from bands(0)
     best = scores[0]
     for owner in range(1, len(scores)):
         contours = contours_of(grid, scores[owner] - best)
         best = np.maximum(best, scores[owner])
         if shape := above(contours, 0):
-            yield Zone(shape, owner)
+            yield Zone(shape, owner, lightest)
             yield from bands(owner)
             if (line := contours.lines(0)[0][0]) is not None:
                 yield Zone(line, None)

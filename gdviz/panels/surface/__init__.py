@@ -98,7 +98,7 @@ def _draw(page: Page, experiment: Experiment[Run], draw: Callable[[Box], Locate]
             return False
         return {"start": [float(f"{number:.4g}") for number in experiment.start_at(np.array(point))]}
 
-    if experiment.specs:
+    if experiment.specs and not (isinstance(experiment, DataExperiment) and experiment.has_network):
         page.pointers.append(click)
         page.hint = "Click the surface to start from there."
 

@@ -19,7 +19,10 @@ class Loss(ABC):
 
     caption: str  # over the plot of the loss
     gradient_rule = ""  # mathtext for the mean gradient of a batch, without its dollar signs
+    row_rule: tuple[str, ...] = ()  # lines of mathtext for a plain step on one row, where that has a form of its own
+    margin: float | None = None  # the score up to which a row still pushes; None where scores are log-odds or numbers
     headline = "accuracy"  # the metric by which runs are compared
+    usual_optimizer = "minibatch"
     for_numbers = False
 
     @abstractmethod
@@ -38,6 +41,14 @@ class Loss(ABC):
     def as_reported(self, means: Metrics, y: Array, unit: float) -> Metrics:
         """The means of the metrics, or of the loss alone, as users see them. `unit` is what 1 of `y` is in the data."""
         return means
+
+    def pushes(self, scores: Array, y: Array) -> Array:
+        """Which rows have a gradient, given one model's scores."""
+        return np.count_nonzero(self.gradient(scores, y), axis=0) > 0
+
+    def check(self, classes: int) -> None:
+        """Refuse a label that it cannot take."""
+        return
 
     def exact_minimum(self, X: Array, y: Array, l2: float) -> Array | None:
         """A linear model's best parameters, if a formula gives them."""

@@ -11,17 +11,18 @@ class Preset(NamedTuple):
     kind: Any  # a frozen dataclass that is an Optimizer
     lr: float  # for standardised classes
     lr_for_numbers: float  # lower, so that a line is seen to travel
+    lr_for_networks: float  # for a small one; see `OptimizerSpec.suited`
     batch: int | None = None  # None is all rows
 
 
 PRESETS = {
-    "gd": Preset("GD", Plain, 0.5, 0.04),
-    "sgd": Preset("SGD", Plain, 0.3, 0.02, batch=1),
-    "minibatch": Preset("Minibatch", Plain, 0.5, 0.03, batch=10),
-    "momentum": Preset("Momentum", Momentum, 0.1, 0.005),
-    "nesterov": Preset("Nesterov", Nesterov, 0.1, 0.005),
-    "adagrad": Preset("Adagrad", Adagrad, 0.5, 0.3),
-    "rmsprop": Preset("RMSprop", RMSprop, 0.03, 0.02),
-    "adam": Preset("Adam", Adam, 0.1, 0.05),
-    "adamw": Preset("AdamW", AdamW, 0.1, 0.05),
+    "gd": Preset("GD", Plain, 0.5, 0.04, 0.5),
+    "sgd": Preset("SGD", Plain, 0.3, 0.02, 0.03, batch=1),
+    "minibatch": Preset("Minibatch", Plain, 0.5, 0.03, 0.2, batch=10),
+    "momentum": Preset("Momentum", Momentum, 0.1, 0.005, 0.2),
+    "nesterov": Preset("Nesterov", Nesterov, 0.1, 0.005, 0.2),
+    "adagrad": Preset("Adagrad", Adagrad, 0.5, 0.3, 0.2),
+    "rmsprop": Preset("RMSprop", RMSprop, 0.03, 0.02, 0.01),
+    "adam": Preset("Adam", Adam, 0.1, 0.05, 0.02),
+    "adamw": Preset("AdamW", AdamW, 0.1, 0.05, 0.02),
 }

@@ -9,7 +9,9 @@ from gdviz.errors import InputError, quoted
 from gdviz.options import checks, limits
 from gdviz.options.settings import checked
 from gdviz.options.spec import keys_in, name_in, spelled
+from gdviz.solver.objective import DataObjective
 from gdviz.solver.optimizers import Optimizer, OwnOptimizer, UpdateRule
+from gdviz.solver.optimizers.plain import Momentum, Plain
 from gdviz.solver.optimizers.presets import PRESETS
 
 # The share of the learning rate in force, from the share of the steps done.
@@ -26,6 +28,7 @@ def _batch(value: int | str) -> int | str:
 
 _COMMON_KEYS = {"lr": checks.positive, "batch": _batch, "schedule": checks.one_of(*SCHEDULES)}
 _OWN_OPTIMIZER_LR = 0.1
+_SMALL_LAYER = 20  # neurons
 
 
 @dataclass(frozen=True)
@@ -98,10 +101,18 @@ class OptimizerSpec:
         whole, rest = divmod(step, self.steps_per_epoch(rows))
         return whole + rest * self.batch(rows) / rows
 
-    def suited(self, for_numbers: bool, l2: float) -> "OptimizerSpec":
-        """With a default rate that suits the label, and that a strong penalty cannot throw off."""
-        rate = PRESETS[self.name].lr_for_numbers if for_numbers and self.built_in else self.usual_lr
-        return replace(self, usual_lr=min(rate, 1 / l2) if l2 else rate)
+    def suited(self, objective: DataObjective) -> "OptimizerSpec":
+        """With a default rate that suits the label and the model, and that a strong penalty cannot throw off."""
+        model, for_numbers, rate = objective.model, objective.loss.for_numbers, self.usual_lr
+        if self.built_in and model.is_linear:
+            rate = PRESETS[self.name].lr_for_numbers if for_numbers else rate
+        elif self.built_in:
+            # The wider a layer, the more its weights' steps add up in each neuron of the next.
+            widest = max(model.sizes[1:], default=math.isqrt(model.is_weight.size))
+            rate = PRESETS[self.name].lr_for_networks * min(1, _SMALL_LAYER / widest)
+            is_plain = isinstance(self.optimizer, Plain | Momentum)  # these step by the gradient's own size
+            rate = float(f"{rate / 4 if for_numbers and is_plain else rate:.1g}")
+        return replace(self, usual_lr=min(rate, 1 / objective.l2) if objective.l2 else rate)
 
     def as_given(self) -> object:
         """What a user would pass to get this spec."""
