@@ -19,6 +19,7 @@ DEFAULTS = {
     "boundary": gdviz.boundary,
     "regression": gdviz.regression,
     "curve": partial(gdviz.landscape, "x^2", start=-2, optimizers=["gd:lr=0.02", "gd:lr=0.2", "gd:lr=1.04"]),
+    "network": partial(gdviz.boundary, "spirals"),
     "compare": gdviz.compare,
     "landscape": gdviz.landscape,
     "landscape, 3D": partial(gdviz.landscape, view="3d"),

@@ -29,13 +29,20 @@ def _regions_by_contourf(pen, field, box, theme, width):
     scores = zones.clipped(field.scores)
     if scores is None:
         return
-    assert field.flat, "the peers draw linear models only"
-    odds, sides = zones.log_odds(scores), []
+    odds, sides, grid = zones.log_odds(scores), [], zones.mesh(scores.shape, box)
+    if not field.flat:
+        assert len(odds) == 2, "the peers draw a curved boundary for two classes only"
+        first, second = ([theme.tint(theme.class_look(i)[0], tint) for tint in theme.tints] for i in (0, 1))
+        levels = np.array([0, *zones.LEVELS, 1e9])
+        pen.contourf(*grid, odds[1], [*-levels[:0:-1], *levels], first[::-1] + second)
+        if (line := zones.contours_of(grid, odds[1]).lines(0)[0][0]) is not None:
+            pen.line(line, theme.ink, width, clip=box)
+        return
     for owner, polygon, cuts in zones.cells(scores, box):
         colours = [theme.tint(theme.class_look(owner)[0], tint) for tint in theme.tints]
         pen.fill(polygon, colours[0], box)
         if odds[owner].max() > zones.LEVELS[0]:
-            pen.contourf(*zones.mesh(scores.shape, box), odds[owner], [*zones.LEVELS, 1e9], colours[1:])
+            pen.contourf(*grid, odds[owner], [*zones.LEVELS, 1e9], colours[1:])
         sides += cuts
     pen.line(joined(sides), theme.ink, width, clip=box)
 
@@ -119,6 +126,10 @@ class PoolPen(FreshPen):
 
     def marks(self, points, *look):
         self._set_data(self._reused(("marks", look), lambda: Page.marks(self, points, *look)), points)
+
+    def image(self, box, pixels):
+        if artist := self._reused(("image", box), lambda: Page.image(self, box, pixels)):
+            artist.set_data(pixels)
 
     @staticmethod
     def _set_data(artist: Line2D | None, points):
