@@ -20,7 +20,7 @@ from gdviz.solver.experiment import DataExperiment
 from gdviz.solver.replay.loops import reader_for, table_for_loops
 from gdviz.solver.replay.recording import Recording
 
-_SHARE = 0.075  # of the loop's own time, for pictures
+_SHARE = 0.05  # of the loop's own time, for pictures
 _LEAST_GAP, _EVENTS_GAP = 0.04, 0.15  # the fewest seconds between pictures, and the most between looks at the window
 _MEMORY = 0.8  # of the running mean of a picture's cost, so that one slow picture makes no long pause
 

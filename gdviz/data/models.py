@@ -18,7 +18,7 @@ _SUM_TOLERANCE = 0.02  # half precision is this loose over many classes
 
 def array_of(value: Any) -> Array:
     """A copy, of a tensor too, since the user's loop may go on to change the original."""
-    return np.array(value.detach().cpu().double() if hasattr(value, "detach") else value, dtype=float)
+    return np.array(value.detach().cpu().double().numpy() if hasattr(value, "detach") else value, dtype=float)
 
 
 def feature_names(model: object, table: Table) -> tuple[str, ...] | None:

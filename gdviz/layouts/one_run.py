@@ -33,7 +33,7 @@ class OneRunScene(TrainingScene):
 
     def _network_layout(self, page: Page) -> Slot:
         network, data, loss, readout = (self.panel(page, name) for name in ("network", "data", "loss", "readout"))
-        data = replace(data, width=Span(220, 5.4), height=Span(min(260, 0.45 * page.box.height), 9))
+        data = replace(data, width=Span(220, 5.4), height=Span(260, 9))
         network = replace(network, height=data.height)
         strip = row(replace(loss, width=Span(loss.width.least, 7), height=Span(132, 2.8)), readout)
         pair = row(network, data, gap=14 if page.compact else 24)

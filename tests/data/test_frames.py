@@ -1,6 +1,5 @@
 """Tables held in Python are read with their names, whichever library made them."""
 
-import numpy as np
 import polars
 import pyarrow
 import pytest
@@ -31,29 +30,9 @@ def test_a_bunch(as_frame):
     assert (summary["features"], summary["classes"]) == (wine.feature_names, list(wine.target_names))
 
 
-class Tensor:
-    """As PyTorch's behave when they need gradients."""
-
-    def __init__(self, array, requires_grad=True):
-        self.array, self.requires_grad = array, requires_grad
-
-    def detach(self):
-        return Tensor(self.array, requires_grad=False)
-
-    def cpu(self):
-        return self
-
-    def numpy(self):
-        if self.requires_grad:
-            raise RuntimeError("Can't call numpy() on Tensor that requires grad.")
-        return self.array
-
-    def __array__(self, dtype=None, copy=None):
-        return self.numpy()
-
-
 def test_tensors_that_need_gradients():
-    table = gdviz.load((Tensor(np.array([[1.5, 2], [3, 4]])), Tensor(np.array([[0.0], [1]]))))
+    tensor = pytest.importorskip("torch").tensor
+    table = gdviz.load((tensor([[1.5, 2], [3, 4]], requires_grad=True), tensor([[0.0], [1]], requires_grad=True)))
     assert table.to_dict("list") == {"x1": [1.5, 3], "x2": [2, 4], "y": [0, 1]}
 
 

@@ -93,9 +93,10 @@ def test_the_margin_and_the_rows_that_push(loss, margin):
 
 
 def test_the_best_held_out_step_is_marked_once_it_has_been_passed():
-    scene = gdviz.boundary("moons", degree=9, optimizer="adam:lr=0.3", steps=190)
+    scene = gdviz.boundary("moons", degree=9, optimizer="adam", steps=3000, panels="loss")
     best = scene.summary["runs"][0]["best_test_step"]
     picture = Picture(scene)
     [(step, _)] = picture.marks(picture.plots[-1], shape="v")
     assert step == pytest.approx(best) and f"best: step {best}" in words(scene)
-    assert not Picture(scene, best).found("marks", where=lambda call: call.look.shape == "v")
+    before = max(k for k, frame in enumerate(scene.frames) if frame.step <= best)
+    assert not Picture(scene, before).found("marks", where=lambda call: call.look.shape == "v")
