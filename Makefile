@@ -8,7 +8,7 @@ RUN := $(BIN)/python
 .PRECIOUS: $(VENV)/.has-%
 
 demo: $(VENV)/.has-ordinal
-	$(RUN) -m gdviz boundary
+	$(RUN) -m gdviz boundary spirals
 
 test: $(VENV)/.has-ordinal+qt+test
 	$(RUN) -m pytest -q -n auto --maxprocesses 4

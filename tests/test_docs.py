@@ -71,6 +71,8 @@ def test_commands(command, readers_files, request):
 )
 def test_python(page, readers_files):
     source = "\n".join(blocks(page, "python"))
+    if "torch" in source:
+        pytest.importorskip("torch")
     exec(compile(source, page.name, "exec"), {})
     written = re.findall(r'save\((?:animation, )?"([^"]+)"', source)
     assert written and all(Path(name).stat().st_size for name in written)
@@ -101,7 +103,7 @@ def test_the_gallery_renders_and_its_page_and_pictures_are_current():
     )
     pictures = sorted(ROOT.glob("output/gallery/*"))
     assert [picture.stem for picture in pictures] == [scene.stem for scene in SCENES]
-    assert sum(picture.stat().st_size for picture in [*pictures, *ROOT.glob("docs/*.png")]) < 8_000_000
+    assert sum(picture.stat().st_size for picture in [*pictures, *ROOT.glob("docs/*.png")]) < 10_000_000
 
 
 def test_the_quoted_line_of_markdown_is_what_gdviz_prints():

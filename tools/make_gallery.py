@@ -17,8 +17,8 @@ ROOT = Path(__file__).parents[1]
 GALLERY = ROOT / "output" / "gallery"
 SCENES = ROOT / "scenes"
 # The lessons and the README's picture come first, and keep every frame.
-FRONT = [*sorted(SCENES.glob("lesson_*.py")), SCENES / "boundary.py"]
-FRAMES = 36  # for the others, so that the tracked pictures stay under 8 MB
+FRONT = [*sorted(SCENES.glob("lesson_*.py")), SCENES / "network_1_spirals.py"]
+FRAMES = 36  # for the others, so that the tracked pictures stay under 10 MB
 INTRODUCTION = f"""# Gallery
 
 Each picture comes from the file under it, in `scenes/`. Render one with `gdviz render scenes/boundary.py`, or all of

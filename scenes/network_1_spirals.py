@@ -1,0 +1,5 @@
+"""A neural network learns two spirals. Each square is one neuron's output, and each line is a weight."""
+
+import gdviz
+
+scene = gdviz.boundary("spirals")

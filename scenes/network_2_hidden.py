@@ -1,0 +1,5 @@
+"""The hidden layers bend the plane until a straight line separates the classes."""
+
+import gdviz
+
+scene = gdviz.boundary("xor", model="mlp:hidden=4x2", steps=200, panels=["data", "hidden"])
