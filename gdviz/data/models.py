@@ -27,6 +27,12 @@ def feature_names(model: object, table: Table) -> tuple[str, ...] | None:
     return tuple(table.column(name).name for name in names) if any(map(table.find, names)) else None
 
 
+def is_regressor(model: object) -> bool:
+    """Whether it says so, as scikit-learn's models and their like do."""
+    tags = None if isinstance(model, type) else getattr(model, "__sklearn_tags__", None)
+    return tags is not None and tags().estimator_type == "regressor"
+
+
 def class_order(model: object, dataset: Dataset) -> list[int] | None:
     """Which of the model's outputs belongs to each class of the data, if it names them all."""
     theirs = Labels(np.asarray(getattr(model, "classes_", [])).tolist(), np.empty(0, dtype=int))
@@ -128,6 +134,8 @@ class Answer(NamedTuple):
 
 def answer_of(model: object, method: str, X: Array, dataset: Dataset) -> Answer:
     """What the model makes of rows of the data set's features."""
+    if is_regressor(model) and not dataset.is_continuous:
+        raise InputError(f'{type(model).__name__} predicts numbers, and the label is classes. Pass loss="squared".')
     answer = _asked(model, method, X, dataset)
     if dataset.is_continuous:
         return Answer(_by_output(answer, len(X), dataset), "numbers")
@@ -146,6 +154,4 @@ def answer_of(model: object, method: str, X: Array, dataset: Dataset) -> Answer:
             "predict_proba must give probabilities, from 0 to 1 and summing to 1 in each row, but these look like"
             " logits or other scores. Pass them through a softmax, or a sigmoid for a single output."
         )
-    if method == "predict" and type(model).__module__.startswith("sklearn"):
-        raise InputError(f'{type(model).__name__} predicts numbers, and the label is classes. Pass loss="squared".')
     return Answer(as_scores, "logits")

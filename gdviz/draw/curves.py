@@ -76,7 +76,7 @@ def draw_curves(page: Page, plot: Plot, curves: Sequence[Curve], lowest_label: f
             points = np.vstack([path[outline[: outline.searchsorted(head)]], between(path.__getitem__, head)])
             x, y = points[-1].tolist()
             if curve.filled:
-                area = np.concatenate([points, [(x, box.bottom), (box.left, box.bottom)]])
+                area = np.concatenate([points, [(x, box.bottom), (points[0, 0], box.bottom)]])
                 pen.fill(area, theme.tint(curve.colour, 0.11), box)
             pen.line(points, curve.colour, 2.2 if len(curves) < 5 else 1.8, curve.dashes, clip)
             if curve.shape:

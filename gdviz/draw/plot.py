@@ -85,7 +85,7 @@ def x_ticks(page: Page, scale: Scale, width: float, overhang: float = 12) -> Tic
         spans = []
         for value, label in zip(*_round_ticks(scale, most)):
             at, half = width * float(scale.share(value)), page.width(label, page.small) / 2
-            if at - half >= -min(overhang, 8) and at + half <= width + overhang:
+            if at - half >= -min(overhang, 20 if scale.names else 8) and at + half <= width + overhang:
                 spans.append((at - half, at + half, value, label))
         if all(b[0] - a[1] >= 14 for a, b in pairwise(spans)):
             return Ticks(tuple(span[2] for span in spans), tuple(span[3] for span in spans))

@@ -1,8 +1,10 @@
 """The loss of one run or several, against the clock."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import partial
+from os.path import commonprefix
 
 import numpy as np
 
@@ -131,12 +133,20 @@ def _mark_best_step(page: Page, plot: Plot, experiment: Experiment[Run], timelin
     page.animate(paint)
 
 
+def _without_common_words(readings: Sequence[str]) -> tuple[str, tuple[str, ...]]:
+    """An axis's name and its labels: `k`, `1` and `3` for `k = 1` and `k = 3`."""
+    common = re.sub("[^ =]*$", "", commonprefix(readings))  # noqa: RUF071
+    return common.rstrip(" ="), tuple(text.removeprefix(common) for text in readings)
+
+
 def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box) -> None:
     """A model that is watched alone gets a plain filled curve. Others get a log scale if it helps, and the minimum."""
     say, end = page.say, (timeline.end if timeline.is_live else timeline.times[-1]) or 1
     curves, details = _curves(page, experiment, timeline, box.width), _details(page, experiment)
     log = _wants_log(page, experiment)
-    clock, floor = "" if experiment.readings else say("Epochs") if experiment.epochs else say("Steps"), None
+    clock, floor, readings = say("Epochs") if experiment.epochs else say("Steps"), None, experiment.readings
+    if readings:
+        clock, readings = _without_common_words(readings)
     if not log:
         curves[0] = curves[0]._replace(filled=len(experiment.runs) == 1)
         if not (experiment.epochs or experiment.readings):
@@ -159,7 +169,7 @@ def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box)
     plot = framed(
         page,
         box,
-        Scale(0, end, whole=end >= 4 or not experiment.epochs, names=experiment.readings),
+        Scale(0, end, whole=end >= 4 or not experiment.epochs, names=readings),
         scale,
         (clock if box.height > 170 else "", ""),
         grid=True,

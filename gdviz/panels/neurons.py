@@ -13,7 +13,10 @@ def network_run(experiment: object, panel: str, fewest_layers: int) -> ModelRun:
     if others:
         raise InputError(f"The {panel} panel shows one run, and there are {len(others) + 1}. Take it out of --panels.")
     if not isinstance(run, ModelRun) or not run.problem.model.sizes:
-        raise InputError(f"The {panel} panel needs a model that is a chain of dense layers. Take it out of --panels.")
+        raise InputError(
+            f"The {panel} panel needs gdviz's own network, or a PyTorch module that is a plain chain of dense layers."
+            " Take it out of --panels."
+        )
     if len(run.problem.model.sizes) <= fewest_layers:
         raise InputError(f"The {panel} panel needs a hidden layer. Take it out of --panels, or give --model mlp.")
     return run

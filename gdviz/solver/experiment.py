@@ -226,7 +226,8 @@ class DataExperiment(Experiment[DataRun]):
 
     @cached_property
     def parameter_plane(self) -> ParameterPlane:
-        return ParameterPlane.through(sound_points(self.runs), self.objective.model.is_trained)
+        is_trained = self.objective.model.is_trained  # which refuses runs that share no surface
+        return ParameterPlane.through(sound_points(self.runs), is_trained)
 
     @property
     def has_same_units(self) -> bool:

@@ -36,6 +36,7 @@ class ParameterPlane:
     axes: Array  # two directions among the parameters
     share: float | None = None  # of the paths' movement; None where there are no more than two parameters
     companions: Array | float = 0.0  # how entries that are not trained, such as running means, change along the axes
+    bounds: tuple[Array, Array] | None = None  # which keep those to values that they have had
 
     @classmethod
     def through(cls, points: Array, is_trained: Array | bool = True) -> "ParameterPlane":
@@ -46,7 +47,9 @@ class ParameterPlane:
         axes, share = principal_plane(moves * is_trained)
         if np.all(is_trained):
             return cls(center, axes, share)
-        return cls(center, axes, share, np.linalg.lstsq(moves @ axes.T, moves * np.logical_not(is_trained))[0])
+        companions = np.linalg.lstsq(moves @ axes.T, moves * np.logical_not(is_trained))[0]
+        bounds = np.where(is_trained, -np.inf, points.min(axis=0)), np.where(is_trained, np.inf, points.max(axis=0))
+        return cls(center, axes, share, companions, bounds)
 
     @np.errstate(all="ignore")
     def project(self, params: Array) -> Array:
@@ -54,7 +57,8 @@ class ParameterPlane:
 
     @np.errstate(all="ignore")
     def lift(self, points: Array) -> Array:
-        return self.origin + points @ (self.axes + self.companions)
+        params = self.origin + points @ (self.axes + self.companions)
+        return params if self.bounds is None else params.clip(*self.bounds)
 
     def limits_around(self, points: Array, minimum: Array | None = None, same_units: bool = True) -> list[Range]:
         """A view of some parameters, and of the minimum too unless it is far from a plane that it may not lie on."""

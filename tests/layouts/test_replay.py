@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from lightgbm import LGBMClassifier
-from sklearn.linear_model import LogisticRegression, RidgeClassifier, SGDClassifier
+from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier, SGDClassifier
 from sklearn.metrics import hinge_loss, log_loss
 from sklearn.multiclass import OutputCodeClassifier
 from sklearn.neighbors import KNeighborsClassifier
@@ -211,7 +211,7 @@ def test_readings_are_real_steps_or_texts():
     assert [frame.step for frame in scene.frames] == pd.read_csv("a.csv").step.tolist() == [0, 10, 250]
     assert "10/250" in words(scene, 1) and scene.summary["runs"][0]["steps"] == 250
     scene = gdviz.replay(table, steps, readings=["k = 1", "k = $5$", "k = 15"])
-    assert words(scene, 1).count("k = $5$") == 2 and "step" not in words(scene)  # the clock and a tick
+    assert words(scene, 1).count("k = $5$") == 1 and "$5$" in words(scene) and "step" not in words(scene)
     for readings in ([0, 1], [0, 1, 2, 3]):
         with pytest.raises(gdviz.InputError, match="Give one for each"):
             gdviz.replay(table, iter(steps), readings=readings)
@@ -252,3 +252,25 @@ def test_a_model_that_was_trained_on_standardised_rows_is_refused():
     model = LogisticRegression().fit(scale(table[["f0", "f1"]]), table.label)
     with pytest.raises(gdviz.InputError, match="with standardised features"):
         gdviz.replay(table, [model] * 2)
+
+
+def test_a_regressor_is_replayed_as_numbers_even_if_the_label_has_few():
+    X = blobs()[["f0"]]
+    y = (2 * X.f0).round()
+    model = LinearRegression().fit(X, y)
+    assert gdviz.replay((X, y), [model]).summary["runs"][0]["r2"] == pytest.approx(model.score(X, y))
+
+
+@pytest.mark.parametrize("C", [0.1, 100])
+def test_the_rows_that_push_are_the_support_vectors(C):
+    table = gdviz.load("moons")
+    model = SVC(C=C).fit(table[["x1", "x2"]], table.label)
+    [run] = gdviz.replay(table, [model], loss="hinge").summary["runs"]
+    assert round(100 * run["pushing"]) - model.n_support_.sum() in (0, 1)  # a row may lie within the tolerance
+
+
+def test_text_readings_name_the_loss_panels_axis_and_ticks():
+    scene = gdviz.replay(
+        blobs(2), [([-w, 0], 0) for w in (1, 2, 3)], readings=[f"max_depth = {n}" for n in (17, 23, 59)]
+    )
+    assert {"max_depth", "17", "23", "59"} <= set(words(scene))

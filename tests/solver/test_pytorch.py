@@ -116,7 +116,7 @@ def test_a_replayed_module_is_judged_in_eval_mode_and_its_training_is_undisturbe
     scene = gdviz.replay((X, y), training(noisy_network().to(dtype), X, y, seen), panels="data,surface,network")
     assert seen == alone and [frame.loss for frame in scene.frames] == pytest.approx(seen, rel=1e-5)
     surface = scene.result.surface(tuple(scene.result.usual_limits))
-    assert np.isfinite(surface.heights).all() and {"The neurons", "The parameters"} <= set(words(scene))
+    assert np.isfinite(surface.heights).all() and {"The neurons", "A slice of the loss"} <= set(words(scene))
     plane = scene.result.parameter_plane
     on_plane = scene.result.objective.losses(plane.lift(surface.paths[0][:, :2]))
     assert on_plane == pytest.approx(seen, abs=0.15)  # so the running statistics follow along the plane
@@ -186,3 +186,16 @@ def test_a_module_that_does_not_suit_gets_one_line(module, settings, message):
 
 def test_a_module_gets_as_many_features_as_it_takes():
     assert len(gdviz.boundary("iris", model=nn.Linear(4, 3), steps=2).summary["features"]) == 4
+
+
+def test_a_residual_network_is_not_drawn_as_a_chain():
+    class Residual(nn.Sequential):
+        def forward(self, X):
+            hidden = self[0](X).tanh()
+            return self[2](hidden + self[1](hidden).tanh())
+
+    torch.manual_seed(1)
+    with pytest.raises(gdviz.InputError, match="plain chain"):
+        gdviz.replay(blobs(), [Residual(nn.Linear(2, 4), nn.Linear(4, 4), nn.Linear(4, 3))], panels="network")
+    chain = nn.Sequential(nn.Linear(2, 4), nn.ReLU(inplace=True), nn.Linear(4, 4), nn.Tanh(), nn.Linear(4, 3))
+    assert gdviz.replay(blobs(), [chain], panels="network").summary["layers"] == [2, 4, 4, 3]

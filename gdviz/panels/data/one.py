@@ -21,7 +21,7 @@ def _draw_key(page: Page, box: Box, classes: int, entries: list[Entry], marks: l
             together.draw(foot)
             return box
         Legend(page, marks, beside_key, 2).draw(foot)
-    elif Legend(page, entries + marks, box.width, 2 if roomy else 1).whole:
+    elif Legend(page, entries + marks, box.width, 2 if roomy or len(marks) > 1 else 1).whole:
         entries = entries + marks
     legend = Legend(page, entries, box.width, 5 if roomy else 3 if box.height > 300 else 2)
     if legend.lines:

@@ -58,7 +58,11 @@ def _arrows(experiment: Experiment[Run], timeline: Timeline) -> list[Array]:
 def _draw_captions(page: Page, box: Box, experiment: Experiment[Run], arrows: bool) -> Box:
     """What ties the surface to the data beside it, and the key to the arrows. Returns the room between."""
     say, theme = page.say, page.theme
-    if "data" in page.shown:
+    if isinstance(experiment, DataExperiment) and experiment.has_network:
+        box = page.caption(
+            box, say("A slice of the loss"), say("the paths lie off it, at other losses"), say("paths lie off it")
+        )
+    elif "data" in page.shown:
         tie = say("each point here is a boundary there")
         if experiment.fits_numbers:
             is_line = experiment.parameter_plane.share is None

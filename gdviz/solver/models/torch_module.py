@@ -68,6 +68,18 @@ def _last_operation(output: Any) -> str:
     return node.name() if node else ""
 
 
+def _skips_a_layer(inputs: list[Any], outputs: list[Any]) -> bool:
+    """Whether a layer's input reaches the next one's by any way but through it, as in a residual network."""
+    for given, made, onward in zip(inputs, outputs, inputs[1:]):
+        if not (given.requires_grad and onward.requires_grad):
+            continue
+        with made.register_hook(torch.zeros_like):
+            [around] = torch.autograd.grad(onward, given, torch.rand_like(onward), True, materialize_grads=True)
+        if around.any():
+            return True
+    return False
+
+
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
     """Random layers draw from this seed, and the user's own sequence of random numbers goes on undisturbed."""
@@ -113,7 +125,6 @@ class TorchModule(Model):
         counts = np.diff(self._ends)
         self._is_trained = np.repeat([tensor.requires_grad for tensor in self._tensors], counts)
         self.is_weight = self._is_trained & np.repeat([tensor.dim() > 1 for tensor in self._tensors], counts)
-        self._variances = [tensor for name, tensor in self._module.named_buffers() if name.endswith("running_var")]
         dense = [layer for layer, _, _ in calls]
         is_chain = (
             calls
@@ -123,6 +134,7 @@ class TorchModule(Model):
             and torch.equal(calls[0][1], rows)
             and (self._classes or torch.equal(calls[-1][2], output))
             and calls[-1][2].shape == output.shape
+            and not _skips_a_layer([given for _, given, _ in calls] + [output], [made for _, _, made in calls])
         )
         self._dense = dense if is_chain else []
         kinds = {
@@ -149,17 +161,19 @@ class TorchModule(Model):
         try:
             output = self._module(rows)
         except (RuntimeError, ValueError, TypeError, IndexError) as fault:
-            is_batch = self._module.training
-            advice = "Give the optimizer another batch size." if is_batch else "Name its inputs with --features."
+            advice = "Name its inputs with --features."
+            if self._module.training:
+                advice = 'Choose optimizers with another batch size, such as "adam:batch=16"; that of sgd is 1.'
             given = f"{plural(len(rows), 'row')} of {plural(rows.shape[1], 'feature')}"
             raise InputError(f"The module fails on {given}: {quoted(fault)}. {advice}") from fault
         if not torch.is_tensor(output):
             raise InputError(f"The module gives a {type(output).__name__}. It must give one tensor of scores.")
         if output.numel() / len(rows) not in (self.outputs, self._classes or 1):
             wanted = f"{self._classes} classes, so it needs an output for each" if self._classes else "one number"
+            as_numbers = " --loss squared fits numbers." if self._classes and output.numel() == len(rows) else ""
             raise InputError(
                 f"The module gives shape {tuple(output.shape)} for {len(rows)} rows, and the label is {wanted}."
-                " Change its last layer, or name the label with --label."
+                f" Change its last layer, or name the label with --label.{as_numbers}"
             )
         return output.reshape(len(rows), -1)
 
@@ -177,8 +191,6 @@ class TorchModule(Model):
             with torch.no_grad():
                 for tensor, (start, end) in zip(self._tensors, pairwise(self._ends)):
                     tensor.copy_(values[start:end].view(tensor.shape))
-                for variance in self._variances:  # a plane of states reaches past those that the run had
-                    variance.clamp_(min=0)
             if training != self._module.training:
                 self._module.train(training)
             with torch.set_grad_enabled(training):

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from numbers import Real
 from typing import Any
 
-from gdviz.data.models import feature_names
+from gdviz.data.models import feature_names, is_regressor
 from gdviz.data.table import Table, table_of
 from gdviz.errors import InputError, described, quoted
 from gdviz.modules import is_torch_module
@@ -35,7 +35,8 @@ def table_for_loops(data: object, settings: Modelled) -> Table:
 def reader_for(table: Table, first: object, settings: Modelled) -> Reader:
     """By default on the features that the first item names, or else on every column of numbers."""
     features = settings.features or feature_names(first, table) or ("all",)
-    return Reader(dataset_for(table, replace(settings, features=features), Cache()), settings)
+    continuous = True if is_regressor(first) and not settings.loss else None  # even if the label has few values
+    return Reader(dataset_for(table, replace(settings, features=features), Cache(), continuous), settings)
 
 
 def _items(loop: object, name: str) -> Iterator[object]:

@@ -17,7 +17,7 @@ from gdviz.solver.replay.snapshots import Snapshot, SnapshotRun, metrics_of
 from gdviz.solver.runs import DataRun, ModelRun
 
 _MOST_KEPT = 8_000
-_ROUGH_STEPS = 3
+_ROUGH_STEPS = 8
 
 
 class _Kept(NamedTuple):

@@ -16,6 +16,8 @@ from gdviz.solver.runs import DataRun, with_held_out
 
 Ask = Callable[[Array], Answer]  # what one model makes of rows in the data's units
 
+_SLACK = 0.998  # a solver leaves its support vectors within a tolerance of the margin, on either side
+
 
 class ShareWrong(Loss):
     """All that can be said of a model that gives only classes."""
@@ -34,9 +36,15 @@ def _outputs(scores: Array) -> Array:
     return scores[1:] - scores[:1] if len(scores) == 2 else scores
 
 
+def _pushing(loss: Loss, scores: Array, rows: Rows) -> Array:
+    return loss.pushes(_SLACK * _outputs(scores), rows.y)
+
+
 @np.errstate(all="ignore")
 def _means(loss: Loss, scores: Array, rows: Rows) -> Metrics:
     means = {name: values.mean() for name, values in loss.metrics(_outputs(scores), rows.y).items()}
+    if loss.margin is not None:
+        means["pushing"] = _pushing(loss, scores, rows).mean()
     return loss.as_reported(means, rows.y, 1.0)
 
 
@@ -79,7 +87,7 @@ class SnapshotTaker:
         return Snapshot(
             Field(grid.astype(np.float32 if plane.classes else float).reshape(-1, *self._shape), False, margin),
             drawn.argmax(axis=0).astype(np.uint8) if plane.classes else drawn[0].copy(),
-            NO_ROWS if loss.margin is None else loss.pushes(_outputs(training), plane.train.y),
+            NO_ROWS if loss.margin is None else _pushing(loss, training, plane.train),
             plane.watched(training[:, plane.probes]).astype(np.float32),
             metrics_of(loss, drawn, plane.train, plane.test),
             loss,
