@@ -1,5 +1,5 @@
 # Written by tools/make_stubs.py from options/settings.py.
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from gdviz.api.ordinal import OrdinalResult
 from gdviz.api.watch import Watcher
@@ -76,9 +76,9 @@ def boundary(
     data
         A built-in name, a table's path, a DataFrame or a pair (X, y).
     optimizer
-        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
-        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20.  [default: minibatch; adam for a
-        network, sgd for the perceptron]
+        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adadelta, adam, adamw, lion, newton or lbfgs,
+        with keys lr, batch, schedule (constant, step, cosine), name and its own, as in adam:lr=0.05,batch=20.
+        [default: minibatch; adam for a network, sgd for the perceptron]
     model
         A linear model or a neural network, of up to 6 hidden layers with tanh, relu or sigmoid.  [default:
         linear; mlp for spirals and xor]
@@ -161,6 +161,9 @@ def compare(
     data: object = "penguins",
     *,
     optimizers: object = None,
+    vary: str | Iterable[str] | Mapping[str, Iterable[object]] | None = (),
+    seeds: int | str | None = 1,
+    tune: bool | None = False,
     model: object = None,
     steps: int | str | None = None,
     epochs: float | str | None = None,
@@ -194,15 +197,23 @@ def compare(
     quiet: bool | None = False,
     optimizer: object = None,
 ) -> Scene:
-    """Two to nine optimizers side by side, from the same start and with the same shuffles.
+    """Two to nine optimizers or settings side by side, from the same start and with the same shuffles.
 
     Parameters
     ----------
     data
         A built-in name, a table's path, a DataFrame or a pair (X, y).
     optimizers
-        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
-        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20. Repeatable.
+        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adadelta, adam, adamw, lion, newton or lbfgs,
+        with keys lr, batch, schedule (constant, step, cosine), name and its own, as in adam:lr=0.05,batch=20.
+        Repeatable.
+    vary
+        A run for each value of lr, batch or another key of the optimizer, degree, l2, standardize (no,yes),
+        hidden, activation or start. Repeatable.
+    seeds
+        Repeat each run with so many seeds, and count the wins.
+    tune
+        Give each run that has no lr of its own its best for this budget.
     model
         A linear model or a neural network, of up to 6 hidden layers with tanh, relu or sigmoid.  [default:
         linear; mlp for spirals and xor]
@@ -286,6 +297,9 @@ def landscape(
     *,
     view: str | None = "2d",
     optimizers: object = None,
+    vary: str | Iterable[str] | Mapping[str, Iterable[object]] | None = (),
+    seeds: int | str | None = 1,
+    tune: bool | None = False,
     model: object = None,
     steps: int | str | None = None,
     epochs: float | str | None = None,
@@ -330,8 +344,16 @@ def landscape(
     view
         Contours or a surface.
     optimizers
-        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
-        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20. Repeatable.
+        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adadelta, adam, adamw, lion, newton or lbfgs,
+        with keys lr, batch, schedule (constant, step, cosine), name and its own, as in adam:lr=0.05,batch=20.
+        Repeatable.
+    vary
+        A run for each value of lr, batch or another key of the optimizer, degree, l2, standardize (no,yes),
+        hidden, activation or start. Repeatable.
+    seeds
+        Repeat each run with so many seeds, and count the wins.
+    tune
+        Give each run that has no lr of its own its best for this budget.
     model
         A linear model or a neural network, of up to 6 hidden layers with tanh, relu or sigmoid.  [default:
         linear; mlp for spirals and xor]
@@ -556,9 +578,9 @@ def regression(
     data
         A built-in name, a table's path, a DataFrame or a pair (X, y).
     optimizer
-        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule
-        (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20.  [default: minibatch; adam for a
-        network, sgd for the perceptron]
+        gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adadelta, adam, adamw, lion, newton or lbfgs,
+        with keys lr, batch, schedule (constant, step, cosine), name and its own, as in adam:lr=0.05,batch=20.
+        [default: minibatch; adam for a network, sgd for the perceptron]
     model
         A linear model or a neural network, of up to 6 hidden layers with tanh, relu or sigmoid.  [default:
         linear; mlp for spirals and xor]

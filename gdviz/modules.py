@@ -1,8 +1,9 @@
-"""What can be done with a user's PyTorch module without importing PyTorch."""
+"""What can be done with a user's PyTorch objects without importing PyTorch."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 
@@ -22,3 +23,11 @@ def in_eval_mode(model: Any) -> Iterator[None]:
     finally:
         for part, training in modes:
             part.training = training
+
+
+def torch_optimizer_in(value: object) -> type | None:
+    """The `torch.optim` class that a value is, or is a `functools.partial` of."""
+    kind = value.func if isinstance(value, partial) else value
+    if "torch" in sys.modules and isinstance(kind, type) and issubclass(kind, sys.modules["torch"].optim.Optimizer):
+        return kind
+    return None

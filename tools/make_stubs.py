@@ -53,9 +53,9 @@ def stubs() -> dict[Path, str]:
     calls = [name for name in gdviz.__all__ if hasattr(getattr(gdviz, name), "__wrapped__")]
     kinds = [inspect.get_annotations(getattr(gdviz, name).__wrapped__)["settings"] for name in calls]
     others = [f"from {getattr(gdviz, n).__module__} import {n} as {n}\n" for n in gdviz.__all__ if n not in calls]
-    package = ["from collections.abc import Iterable\n", *RESULTS, *others]
+    package = ["from collections.abc import Iterable, Mapping\n", *RESULTS, *others]
     keywords = [
-        "from collections.abc import Iterable\nfrom typing import TypedDict\n",
+        "from collections.abc import Iterable, Mapping\nfrom typing import TypedDict\n",
         keywords_stub("LookKeywords", [settings.Look]),
         keywords_stub("AnyKeywords", kinds),
     ]

@@ -16,14 +16,17 @@ from gdviz.options.settings import LandscapeSettings
 from gdviz.report import note
 from gdviz.reuse import Cache
 from gdviz.scene.scene import Scene
+from gdviz.solver.budgets import train_varied
 from gdviz.solver.built_in import FUNCTIONS, built_in_function
 from gdviz.solver.descent import NETWORK_STEPS, budgeted
 from gdviz.solver.experiment import DataExperiment, FunctionExperiment
 from gdviz.solver.formulas import formula_function, looks_like_formula
 from gdviz.solver.functions import Function, function_of
+from gdviz.solver.on_functions import descend_function
 from gdviz.solver.optimizers.spec import specs_of
 from gdviz.solver.problem import dataset_for, model_for
-from gdviz.solver.training import check_early, descend_function, train
+from gdviz.solver.training import check_early, train
+from gdviz.solver.variants import check_names, optimizer_to_vary, variants_of
 
 _OPTIMIZERS, _STEPS = ("gd", "adagrad", "momentum", "adam"), 60
 _CURVE_OPTIMIZERS, _CURVE_STEPS = ("gd", "momentum"), 20
@@ -36,17 +39,22 @@ def _on_function(
     is_curve = len(function.variables) == 1
     if is_curve and settings.view == "3d":
         raise InputError("--view cannot be 3d for a function of one variable, which is a curve. Leave it out.")
-    specs = specs_of(settings.optimizers or (_CURVE_OPTIMIZERS if is_curve else _OPTIMIZERS))
+    check_names(settings.vary)
+    usual = _CURVE_OPTIMIZERS if is_curve else _OPTIMIZERS
+    specs = specs_of(settings.optimizers or ([optimizer_to_vary("gd", settings.vary)] if settings.vary else usual))
     return descend_function(function, specs, budgeted(settings, _CURVE_STEPS if is_curve else _STEPS), cache)
 
 
 def _on_table(data: Input, settings: LandscapeSettings, cache: Cache) -> DataExperiment:
-    check_early(settings)
-    specs = specs_of(settings.optimizers or _OPTIMIZERS)
+    check_early(settings, *settings.optimizers or ())
     dataset = dataset_for(data.table(settings), settings, cache)
-    steps = NETWORK_STEPS if model_for(dataset.table, settings).is_network else _STEPS
-    experiment = train(dataset, specs, budgeted(settings, steps), cache)
-    if experiment.parameter_plane.share is None and settings.standardize:
+    if settings.vary:
+        experiment = train_varied(dataset, settings, cache)
+    else:
+        steps = NETWORK_STEPS if model_for(dataset.table, settings).is_network else _STEPS
+        variants = variants_of(specs_of(settings.optimizers or _OPTIMIZERS), budgeted(settings, steps))
+        experiment = train(dataset, variants, cache)
+    if experiment.problem and experiment.parameter_plane.share is None and settings.standardize:
         note("The picture's w and b are for the standardised feature; the summary's are in the data's own units.")
     return experiment
 

@@ -9,10 +9,11 @@ from gdviz.layouts.one_run import OptimizerScene
 from gdviz.options.settings import OneRunSettings
 from gdviz.reuse import Cache
 from gdviz.scene.scene import Scene
+from gdviz.solver.budgets import train_one
 from gdviz.solver.experiment import DataExperiment
 from gdviz.solver.losses import loss_named
 from gdviz.solver.problem import dataset_for
-from gdviz.solver.training import check_early, train_one
+from gdviz.solver.training import check_early
 
 
 def _compute(data: Input, settings: OneRunSettings, cache: Cache) -> DataExperiment:

@@ -12,9 +12,11 @@ from gdviz.draw.pen import Mark, Pen
 from gdviz.draw.plot import Plot
 from gdviz.draw.points import solid
 from gdviz.draw.text import Style
+from gdviz.draw.theme import see_through
 
 _LABEL_PITCH = 18
 _LEADER = 20
+_BAND_OPACITY = 0.18
 
 
 class Curve(NamedTuple):
@@ -27,6 +29,7 @@ class Curve(NamedTuple):
     style: Style | None = None
     dashes: Sequence[float] = ()
     filled: bool = False
+    band: Array | None = None  # a row of lows and a row of highs
 
 
 def label_room(page: Page, curves: Sequence[Curve]) -> float:
@@ -57,6 +60,13 @@ def _outline(points: Array) -> Array:
     return np.unique(np.concatenate([[0], ends, by_height[starts], by_height[ends]]))
 
 
+def _band_edges(plot: Plot, x: Array, band: Array) -> tuple[Array, Array, Array]:
+    """About a point for every other pixel: their indices, and the low and the high edge on the page."""
+    indices = np.union1d(np.unique(plot.across(x) // 2, return_index=True)[1], [len(x) - 1])
+    low, high = (plot.at(np.column_stack([x, edge])[indices]).clip(-1e4, 1e4) for edge in band)
+    return indices, low, high
+
+
 def draw_curves(page: Page, plot: Plot, curves: Sequence[Curve], lowest_label: float | None = None) -> None:
     theme, box = page.theme, plot.box
     headed = [curve for curve in curves if curve.shape]
@@ -69,8 +79,13 @@ def draw_curves(page: Page, plot: Plot, curves: Sequence[Curve], lowest_label: f
     labelled = (len(headed) - 1) * _LABEL_PITCH <= bottom - box.top
     clip = box.inset(left=-2, top=-2, right=-2)
 
+    bands = [(curve, *_band_edges(plot, curve.x, curve.band)) for curve in curves if curve.band is not None]
+
     def paint(pen: Pen, k: int) -> None:
         heads = []
+        for curve, indices, low, high in bands:
+            end = indices.searchsorted(curve.at[k], side="right")
+            pen.fill(np.concatenate([low[:end], high[:end][::-1]]), see_through(curve.colour, _BAND_OPACITY), box)
         for curve, path, outline in zip(curves, paths, outlines):
             head = curve.at[k]
             points = np.vstack([path[outline[: outline.searchsorted(head)]], between(path.__getitem__, head)])

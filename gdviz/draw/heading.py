@@ -30,31 +30,51 @@ def _draw_value(page: Page, box: Box, y: float, taken: float, value: Value, styl
     return True
 
 
+def _name_style(page: Page, box: Box, entry: Entry) -> Style:
+    return page.coloured(entry.colour or page.theme.ink, bold=True)._replace(size=17 if box.width > 230 else 15)
+
+
+def draw_name(page: Page, box: Box, entry: Entry, style: Style | None = None) -> float:
+    """The mark and the name, on the box's first line. Returns the width that they take."""
+    style, y = style or _name_style(page, box, entry), box.top + 10
+    name = page.fit(entry.name, style, box.width - 19)
+    page.marks([(box.left + 6, y)], entry.mark)
+    page.text(box.left + 19, y, name, style)
+    return 19 + page.width(name, style)
+
+
 def draw_heading(
     page: Page, box: Box, entry: Entry, score: Value, details: Sequence[str], count: Value | None = None
 ) -> None:
-    """The name and `score` on one line; if the box has a second, the first of `details` that fits and `count`."""
-    style = page.coloured(entry.colour or page.theme.ink, bold=True)._replace(size=17 if box.width > 230 else 15)
+    """The name and `score` on one line; if the box has a second, the first of `details` that fits.
+
+    `count` goes on a third line, or beside that detail if there is room.
+    """
+    style = _name_style(page, box, entry)
     bold = page.digits._replace(bold=True)
     # The name gives up its weight if that lets it stand whole, or beside the score.
     rooms = (box.width - 19, box.width - 19 - 6 - page.width(score.widest, bold))
     thin, thick = (page.width(entry.name, style._replace(bold=weight)) for weight in (False, True))
     style = style._replace(bold=not any(thin <= room < thick for room in rooms) and thick <= rooms[0])
     y = box.top + 10
-    name = page.fit(entry.name, style, box.width - 19)
-    page.marks([(box.left + 6, y)], entry.mark)
-    page.text(box.left + 19, y, name, style)
-    scored = _draw_value(page, box, y, 19 + page.width(name, style) + 6, score, bold)
+    scored = _draw_value(page, box, y, draw_name(page, box, entry, style) + 6, score, bold)
     if box.height >= 2 * LINE:
-        detail = page.first_fitting(
-            details, page.small, box.width if scored else box.width - page.width(score.widest, bold) - 8
-        )
+        room = box.width if scored else box.width - page.width(score.widest, bold) - 8
+        detail = page.first_fitting(details, page.small, room)
         page.text(box.left, y + LINE, detail, page.small)
         taken = page.width(detail, page.small) + 8
         if not scored:
             _draw_value(page, box, y + LINE, taken, score, bold)
-        elif (
-            count
-            and taken + page.width(count.name, page.small) + 6 + page.width(count.widest, page.digits) <= box.width
-        ):
-            _draw_value(page, box, y + LINE, taken, count, page.digits)
+        if count:
+            counted = page.width(count.name, page.small) + 6 + page.width(count.widest, page.digits)
+            if box.height >= 3 * LINE:
+                _draw_value(
+                    page,
+                    box._replace(right=min(box.right, box.left + counted + 1)),
+                    y + 2 * LINE,
+                    0,
+                    count,
+                    page.digits,
+                )
+            elif scored and taken + counted <= box.width:
+                _draw_value(page, box, y + LINE, taken, count, page.digits)

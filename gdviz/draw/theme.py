@@ -10,7 +10,7 @@ from matplotlib.colors import is_color_like, to_hex, to_rgb
 from gdviz.errors import InputError, quoted
 
 CLASS_MARKERS = "o^sDvPX*p<>hdH8"
-RUN_MARKERS = "hXDvoPs^*"
+RUN_MARKERS = "hXDvoPs^>"  # no star, which is a minimum
 CONFIDENCES = (0.6, 0.8, 0.95)
 _AS_TEXT = {"#0072B2": "#005A8E", "#D98E00": "#8F5B00", "#009E73": "#00694D"}
 
@@ -18,6 +18,10 @@ _AS_TEXT = {"#0072B2": "#005A8E", "#D98E00": "#8F5B00", "#009E73": "#00694D"}
 @lru_cache(maxsize=4096)
 def mix(base: str, colour: str, share: float) -> str:
     return to_hex(tuple((1 - share) * a + share * b for a, b in zip(to_rgb(base), to_rgb(colour))))  # type: ignore[arg-type]
+
+
+def see_through(colour: str, opacity: float) -> str:
+    return to_hex((*to_rgb(colour), opacity), keep_alpha=True)
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,7 @@ from gdviz.options.settings import Training
 from gdviz.panels.rule import rule_lines
 from gdviz.scene.slots import Slot, Span, column, first_that_fits, if_wide, optional, row
 from gdviz.solver.experiment import DataExperiment
-from gdviz.solver.naming import batch_phrase, own_phrases, rate_phrase
+from gdviz.solver.naming import batch_phrase, caption_of, own_phrases, rate_phrase
 from gdviz.wording.numbers import percent, significant
 
 
@@ -87,8 +87,13 @@ class OptimizerScene(OneRunScene):
     @property
     def optimizer_name(self) -> str:
         say, [spec] = self.say, self.result.specs
-        full_names = {"gd": say("Gradient descent"), "minibatch": say("Minibatch SGD")}
-        return full_names.get(spec.name, say(spec.caption)) if spec.built_in else spec.caption
+        full_names = {
+            "gd": say("Gradient descent"),
+            "minibatch": say("Minibatch SGD"),
+            "newton": say("Newton’s method"),
+        }
+        is_usual = spec.built_in and "name" not in spec.keys
+        return full_names[spec.name] if is_usual and spec.name in full_names else caption_of(spec, say)
 
     @property
     def usual_title(self) -> str:

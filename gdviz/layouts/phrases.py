@@ -15,11 +15,16 @@ def network_phrase(model: Model, say: Words) -> str:
     return ", ".join(filter(None, [" → ".join(map(str, model.sizes)), model.activation]))
 
 
+def networks_phrase(experiment: DataExperiment, say: Words) -> str:
+    first, *others = {network_phrase(problem.model, say) for problem in experiment.problems}
+    return say("Neural networks") if others else first
+
+
 def model_phrase(experiment: DataExperiment, say: Words) -> str:
     plane = experiment.plane
     rows = counted(plane.dataset.table, experiment.rows, say)
     if experiment.has_network:
-        return f"{network_phrase(experiment.objective.model, say)} · {rows}"
+        return f"{networks_phrase(experiment, say)} · {rows}"
     return say(experiment.runs[0].loss.model_phrase(plane.classes), rows=rows)
 
 
@@ -49,11 +54,11 @@ def training_phrases(experiment: DataExperiment, settings: Training, say: Words)
     """How training departs from the plainest case."""
     degree = experiment.objective.model.terms.degree
     phrases = {
-        say("degree {n}", n=degree): degree > 1,
-        f"L2 = {brief(settings.l2)}": settings.l2 > 0,
+        say("degree {n}", n=degree): degree > 1 and not experiment.varies("degree"),
+        f"L2 = {brief(settings.l2)}": settings.l2 > 0 and not experiment.varies("l2"),
         say("starts away from the answer"): experiment.start == "aside",
         say("random start"): experiment.start == "random",
-        say("not standardised"): not settings.standardize,
+        say("not standardised"): not (settings.standardize or experiment.varies("standardize")),
         say("not shuffled"): not settings.shuffle,
     }
     return [phrase for phrase, applies in phrases.items() if applies]
@@ -61,6 +66,8 @@ def training_phrases(experiment: DataExperiment, settings: Training, say: Words)
 
 def surface_phrase(experiment: DataExperiment, say: Words) -> str:
     """How much of the truth the loss surface shows."""
+    if len(experiment.by_surface) > 1:
+        return say("each on its own loss surface")
     if (share := experiment.parameter_plane.share) is not None:
         count = int(experiment.objective.model.is_trained.sum())
         return say("this plane holds {share} of the movement in {n} parameters", share=percent(share), n=count)

@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz.data.naming import counted
 from gdviz.layouts.one_run import OneRunScene
-from gdviz.layouts.phrases import data_phrases, network_phrase, surface_phrase
+from gdviz.layouts.phrases import data_phrases, networks_phrase, surface_phrase
 from gdviz.layouts.several_runs import CompareScene
 from gdviz.options.settings import Look, Modelled
 from gdviz.reuse import Cache, Noted
@@ -23,7 +23,9 @@ _FIRST_REACH = 250  # steps; the axis then grows fourfold at a time
 def _subtitle(experiment: DataExperiment, settings: Modelled, say: Words) -> list[str]:
     rows = counted(experiment.plane.dataset.table, experiment.rows, say)
     return [
-        network_phrase(experiment.problem.model, say) if experiment.problem and experiment.has_network else "",
+        networks_phrase(experiment, say)
+        if all(run.problem for run in experiment.runs) and experiment.has_network
+        else "",
         say("Training on {rows}", rows=rows),
         *data_phrases(experiment, say),
         surface_phrase(experiment, say) if "surface" in settings.panels else "",

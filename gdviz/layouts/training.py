@@ -38,6 +38,10 @@ class TrainingScene(Scene):
         glides = self.shows_surface or self.result.fits_numbers
         return with_glides(timeline, self.result.runs, settings.frames, settings.fps or FPS) if glides else timeline
 
+    def follow(self, earlier: Scene) -> None:
+        if len(earlier.result.runs) == len(self.result.runs):
+            self.result = self.result.after(earlier.result)
+
     @property
     def usually_shows_surface(self) -> bool:
         return False

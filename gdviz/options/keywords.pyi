@@ -1,5 +1,5 @@
 # Written by tools/make_stubs.py from options/settings.py.
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
 class LookKeywords(TypedDict, total=False):
@@ -44,6 +44,9 @@ class AnyKeywords(TypedDict, total=False):
     start: float | str | Iterable[float] | None
     optimizer: object
     optimizers: object
+    vary: str | Iterable[str] | Mapping[str, Iterable[object]] | None
+    seeds: int | str | None
+    tune: bool | None
     view: str | None
     out_dir: object
     search: object

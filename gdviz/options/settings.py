@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options import catalog, checks, limits
+from gdviz.options.variations import Variation, variations
 
 Limits = tuple[float, float] | None
 _KEYS_OF_OTHERS = {  # what users try as a setting, with the setting that takes it and how
@@ -188,8 +189,8 @@ class Training(Modelled):
 
 _SPEC = "NAME[:key=value,…]"
 _OPTIMIZERS = (
-    "gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adam or adamw, with keys lr, batch, schedule"
-    " (constant, step, cosine) and its own, as in adam:lr=0.05,batch=20."
+    "gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adadelta, adam, adamw, lion, newton or lbfgs, with keys"
+    " lr, batch, schedule (constant, step, cosine), name and its own, as in adam:lr=0.05,batch=20."
 )
 
 
@@ -207,6 +208,16 @@ class CompareSettings(Training):
     optimizers: tuple[Any, ...] | None = option(
         None, checks.several, _SPEC, f"{_OPTIMIZERS} Repeatable.", name="optimizer", repeat=True
     )
+    vary: tuple[Variation, ...] = option(
+        (), variations, "NAME=A,B,…",
+        "A run for each value of lr, batch or another key of the optimizer, degree, l2, standardize (no,yes), hidden,"
+        " activation or start. Repeatable.",
+        repeat=True,
+    )  # fmt: skip
+    seeds: int = option(
+        1, checks.whole(1, limits.SEEDS), "N", "Repeat each run with so many seeds, and count the wins."
+    )
+    tune: bool = option(False, bool, "", "Give each run that has no lr of its own its best for this budget.")
 
 
 @dataclass(frozen=True)

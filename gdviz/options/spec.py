@@ -20,8 +20,8 @@ def keys_in(spec: str, known: Mapping[str, Check]) -> dict[str, Any]:
     name, _, rest = spec.partition(":")
     values = {}
     for pair in filter(str.strip, re.split("[,:]", rest)):
-        key, _, value = (part.strip() for part in pair.lower().partition("="))
-        if key not in known:
+        key, _, value = (part.strip() for part in pair.partition("="))
+        if (key := key.lower()) not in known:
             valid = f"It takes {listing(known)}, each as key=value." if known else "It takes none."
             close = suggestion(key, known)
             hint = f" {close}" if close.endswith("?") else ""

@@ -8,18 +8,26 @@ from gdviz.draw.box import Box
 from gdviz.draw.page import Page
 from gdviz.errors import InputError, quoted
 from gdviz.options.settings import Look
-from gdviz.scene.slots import Slot, Span
+from gdviz.scene.slots import Slot, Span, first_that_fits, tiles
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import Experiment
+from gdviz.solver.naming import caption_of
 from gdviz.solver.optimizers.plain import Plain
 from gdviz.solver.runs import DataRun, Run
 
 _LINE = 31
 
 
-def rule_lines(experiment: Experiment[Run]) -> list[str]:
-    """Lines of mathtext: the first run's rule and, before that of plain descent, the gradient's own formula."""
-    run, specs = experiment.runs[0], experiment.specs
+def _differ(experiment: Experiment[Run]) -> bool:
+    return len({spec.rule for spec in experiment.specs}) > 1
+
+
+def rule_lines(experiment: Experiment[Run], which: int = 0) -> list[str]:
+    """Lines of mathtext: a run's rule and, before that of plain descent, the gradient's own formula."""
+    run, specs = (
+        experiment.runs[which],
+        experiment.specs[which : which + 1] if _differ(experiment) else experiment.specs,
+    )
     lines = list(specs[0].rule) if specs else []
     problem = run.problem if isinstance(run, DataRun) else None
     if problem and problem.model.is_linear and specs and isinstance(specs[0].optimizer, Plain):
@@ -32,10 +40,10 @@ def rule_lines(experiment: Experiment[Run]) -> list[str]:
     return lines
 
 
-def _draw(page: Page, lines: Sequence[str], box: Box) -> None:
+def _draw(page: Page, heading: str, lines: Sequence[str], box: Box) -> None:
     details = [page.say("g: the gradient of the loss"), page.say("g: gradient")]
     has_gradient = any(re.search(r"(?<![a-z])g(?![a-z])", line) for line in lines)
-    box = page.caption(box, page.say("Update rule"), *(details if has_gradient else []))
+    box = page.caption(box, heading, *(details if has_gradient else []))
     style = page.body._replace(colour=page.theme.ink, size=19)
     try:
         widest = max(page.width(line, style, math=line.count("$") > 1) for line in lines)
@@ -46,10 +54,20 @@ def _draw(page: Page, lines: Sequence[str], box: Box) -> None:
         page.text(box.left, box.top + _LINE * i + 10, line, style, parse_math=True)
 
 
-def slot(page: Page, experiment: Experiment[Run], timeline: Timeline, settings: Look) -> Slot:
-    if not (lines := rule_lines(experiment)):
-        raise InputError("This scene's optimizer has no rule to show. Take rule out of --panels.")
-    if len({spec.rule for spec in experiment.specs}) > 1:
-        raise InputError("The rule panel is for runs that share one update rule. Take rule out of --panels.")
+def _slot(page: Page, heading: str, lines: Sequence[str]) -> Slot:
     height = 24 + _LINE * len(lines)
-    return Slot(partial(_draw, page, lines), Span(240, 3, 420), Span(height, most=height))
+    return Slot(partial(_draw, page, heading, lines), Span(240, 3, 420), Span(height, most=height))
+
+
+def slot(page: Page, experiment: Experiment[Run], timeline: Timeline, settings: Look) -> Slot:
+    """Where the runs' rules differ, each is headed by its optimizer."""
+    if not any(spec.rule for spec in experiment.specs):
+        raise InputError("This scene's optimizer has no rule to show. Take rule out of --panels.")
+    if not _differ(experiment):
+        return _slot(page, page.say("Update rule"), rule_lines(experiment))
+    firsts = {spec.rule: which for which, spec in reversed(list(enumerate(experiment.specs))) if spec.rule}
+    slots = [
+        _slot(page, caption_of(experiment.specs[which], page.say), rule_lines(experiment, which))
+        for which in sorted(firsts.values())
+    ]
+    return first_that_fits(*(tiles(slots, columns) for columns in (1, 2, 3)))

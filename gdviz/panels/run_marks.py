@@ -3,17 +3,28 @@
 from gdviz.draw.legend import Entry, Legend
 from gdviz.draw.page import Page
 from gdviz.draw.points import solid
+from gdviz.options import limits
 from gdviz.scene.slots import Slot, Span
 from gdviz.solver.experiment import Experiment
 from gdviz.solver.naming import batch_phrase, rate_phrase, tight
+from gdviz.solver.optimizers.presets import PRESETS
 from gdviz.solver.runs import Run
 from gdviz.wording.words import Words
 
+GHOST_TINT = 0.3  # of a run's colour, for the run that it has replaced
+
 
 def run_looks(page: Page, experiment: Experiment[Run]) -> list[tuple[str, str]]:
-    """Each run's colour and marker."""
-    count = len(experiment.runs)
-    return [(page.theme.accent, "o")] if count == 1 else list(map(page.theme.run_look, range(count)))
+    """Each run's colour and marker. Where no optimizer has two runs, each keeps its own unless that is taken."""
+    count, names = len(experiment.runs), [spec.name.lower() for spec in experiment.specs]
+    if count == 1:
+        return [(page.theme.accent, "o")]
+    places: dict[int, int] = {}
+    for which, name in enumerate(names if len(set(names)) == count else ()):
+        if name in PRESETS and PRESETS[name].look not in places.values():
+            places[which] = PRESETS[name].look
+    free = (place for place in range(limits.RUNS) if place not in places.values())
+    return [page.theme.run_look(places[which] if which in places else next(free)) for which in range(count)]
 
 
 def run_entries(page: Page, experiment: Experiment[Run], names: list[str] | None = None) -> list[Entry]:

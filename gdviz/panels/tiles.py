@@ -10,7 +10,7 @@ from gdviz.draw.plot import NO_TICKS, Plot, Scale, gutter, name_axes, x_ticks, y
 _GAP = 20
 
 
-def _shape(count: int, box: Box) -> tuple[int, int]:
+def tile_shape(count: int, box: Box) -> tuple[int, int]:
     """The rows and columns that give the plots most room."""
 
     def room(columns: int) -> float:
@@ -25,7 +25,7 @@ def tiled(
     page: Page, box: Box, count: int, scales: tuple[Scale, Scale], names: Sequence[str], lines: int = 2
 ) -> Iterator[tuple[Box, Plot]]:
     """For each run, the room for a heading of up to `lines` lines, and its plot."""
-    (x, y), (rows, columns), (x_name, y_name) = scales, _shape(count, box), names
+    (x, y), (rows, columns), (x_name, y_name) = scales, tile_shape(count, box), names
     lines = max(1, min(lines, int(box.height / rows / 50)))
     heading = lines * LINE + (3 if lines > 1 else 0)
     cells, xs, ys = box.grid(rows, columns, 12, 4), NO_TICKS, NO_TICKS

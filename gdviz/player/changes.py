@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from gdviz.player.steering import Turn, steered
+from gdviz.player.steering import Turn, Visited, steered
 from gdviz.scene.scene import Scene
 
 _SLOW = 0.5  # seconds of computing, above which a scene waits for more keys before it is made again
@@ -16,6 +16,7 @@ class Changes:
     def __init__(self) -> None:
         self._keywords: dict[str, Any] = {}
         self._turns: list[Turn] = []
+        self._visited: Visited = {}
         self._latest = 0.0
         self._slow = False
 
@@ -39,11 +40,11 @@ class Changes:
 
     def keywords_for(self, scene: Scene) -> dict[str, Any]:
         """What to rebuild `scene` with."""
-        return self._keywords | steered(scene, self._turns)[0]
+        return self._keywords | steered(scene, self._turns, self._visited)[0]
 
     def made_from(self, scene: Scene) -> None:
         """Forget what rebuilding `scene` has done. Turns that depend on the new scene stay for the next time."""
-        self._keywords, self._turns = {}, steered(scene, self._turns)[1]
+        self._keywords, self._turns = {}, steered(scene, self._turns, self._visited)[1]
 
     def clear(self) -> None:
         self._keywords, self._turns = {}, []

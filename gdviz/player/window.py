@@ -128,6 +128,7 @@ class Player:
 
         def make() -> tuple[Scene, Stage]:
             scene = self.scene.rebuild(**keywords)
+            scene.follow(self.scene)
             return scene, self._staged(scene, geometry)
 
         try:
@@ -140,7 +141,9 @@ class Player:
             return
         self._changes.made_from(self.scene)
         self._put_up(*made, geometry)
-        self.status = " ".join(self.scene.news) or self._hint()
+        self.status = (
+            " ".join(self.scene.news) or ("The run before stays, faintly. " if self.dials else "") + self._hint()
+        )
         if self.dials:
             self.transport.restart()
         else:
@@ -177,7 +180,8 @@ class Player:
         self.refresh()
         self._toolkit.take_events()
         try:
-            self.scene.save(path, size=[max(160, round(side / self._geometry()[2])) for side in self.film.size])
+            size = [max(160, round(side / self._geometry()[2])) for side in self.film.size]
+            self.scene.rebuild().save(path, size=size)  # with its own view, and no ghost
             self.status = f"Saved {path}"
         except (InputError, OSError) as error:
             self.status = str(error)

@@ -14,6 +14,7 @@ from gdviz.wording.numbers import brief
 from gdviz.wording.words import Words
 
 _BY_MOVEMENT = 0.7  # the rest of the frames are spread evenly
+_MOST_WAITING = 0.235
 _KNOTS = 60
 _STEPS_AFTER_DIVERGING = 10
 _GLIDING_SECONDS, _LONGEST_GLIDE = 6.0, 0.6  # of a whole short run, and of one step
@@ -29,13 +30,19 @@ def _spread(along: Array, count: int) -> Array:
     return np.minimum(np.maximum.accumulate(wanted - order), len(along) - count) + order
 
 
-def _choose(times: Array, state: Callable[[int], Array], count: int, epoch: float = 0, cyclic: bool = False) -> Array:
+def _choose(
+    times: Array, state: Callable[[int], Array], count: int, epoch: float = 0, cyclic: bool = False, wait: float = 0
+) -> Array:
     """Indices of at most `count` of the rising `times`, most of them where `state(index)` moves most.
 
     `epoch` is an epoch's length on the same clock. Frames further apart than that go on epoch ends, since a
     model swings within an epoch and frames that caught it at random points would strobe. Unshuffled
     (`cyclic`) rows swing it so far that a long run is shown only at epoch ends.
+
+    `wait` is when the last run takes its first step. At most a quarter of the frames come before that.
     """
+    waiting = int(times.searchsorted(wait - 1e-9))
+    count = count if waiting < 2 or waiting == len(times) else min(count, max(4, int((len(times) - waiting) / 0.75)))
     if len(times) <= count:
         return np.arange(len(times))
     on_end = np.abs(times / epoch - np.round(times / epoch)) < 1e-9 if epoch else np.ones(len(times), bool)
@@ -47,6 +54,8 @@ def _choose(times: Array, state: Callable[[int], Array], count: int, epoch: floa
     moves = np.nan_to_num(np.abs(np.diff([state(int(i)) for i in knots], axis=0)).mean(axis=1))
     moved = np.concatenate([[0], np.cumsum(moves)]) / (moves.sum() or 1)
     along = _BY_MOVEMENT * np.interp(times, times[knots], moved) + (1 - _BY_MOVEMENT) * times / times[-1]
+    if 1 < waiting < len(times) - 1 and along[waiting] > _MOST_WAITING * along[-1]:
+        along = np.interp(along, [0, along[waiting], along[-1]], [0, _MOST_WAITING, 1])
     while True:
         pool = np.flatnonzero(allowed)
         chosen = pool[_spread(along[pool], count)]
@@ -81,10 +90,12 @@ def training_timeline(experiment: Experiment[Run], most: int, say: Words) -> Tim
 
     longest = max((spec.steps_per_epoch(experiment.rows) for spec in experiment.specs), default=1)
     epoch = 0 if longest == 1 else 1 if experiment.epochs else longest
-    chosen = _choose(times, state, most, epoch, cyclic=descent is not None and not descent.shuffle)
+    wait = max((clock[1] for clock in clocks if len(clock) > 1), default=0) if experiment.epochs else 0
+    chosen = _choose(times, state, most, epoch, descent is not None and not descent.shuffle, wait)
     times = times[chosen]
     decimals = 0 if (times % 1 == 0).all() else 2 if end >= 0.5 else 4
-    readings = [f"{time:.{decimals}f}/{brief(end) if experiment.epochs else end}" for time in times]
+    last = brief(round(end, max(2, decimals))) if experiment.epochs else end
+    readings = [f"{time:.{decimals}f}/{last}" for time in times]
     if experiment.readings:
         readings = [experiment.readings[int(time)] for time in times]
     unit = "" if experiment.readings else say(experiment.unit)

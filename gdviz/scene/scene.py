@@ -137,6 +137,9 @@ class Scene:
         """The panels of these names, with the key that they need."""
         return slot
 
+    def follow(self, earlier: "Scene") -> None:
+        """Before it is drawn: keep the view of the scene that this one replaces in a window, and show its ghost."""
+
     def figures(self) -> dict[str, object]:
         """The summary, but for the alt text and the files."""
         return {}

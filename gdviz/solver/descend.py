@@ -1,6 +1,7 @@
 """`gdviz.descend`: training on arrays, a frame at a time."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted, suggestion
 from gdviz.options import limits
 from gdviz.options.settings import Training
-from gdviz.solver.descent import DEFAULT_STEPS, NETWORK_STEPS, Descent, Frame, budget, budgeted
+from gdviz.solver.descent import DEFAULT_STEPS, NETWORK_STEPS, Frame, budgeted, descent_of
 from gdviz.solver.losses import loss_named
 from gdviz.solver.mixups import note_if_each_is_a_class
 from gdviz.solver.models import Scaling
@@ -75,7 +76,8 @@ def descend(
     X, y
         Rows of features, and a label for each. Labels with over 20 distinct numbers are fitted as numbers.
     optimizer
-        `name:key=value,…`, or an object with `init` and `update`. By default as for `boundary`.
+        `name:key=value,…`, a `torch.optim` class, or an object with `init` and `update` or `step`.
+        By default as for `boundary`.
     steps, epochs
         The budget; 300 steps by default, and 600 for a network.
     standardize, shuffle, seed, model, degree, loss, l2, start
@@ -108,7 +110,6 @@ def descend(
     on_sample = DataObjective(built, criterion, features[sample], labels[sample], settings.l2)
     spec = OptimizerSpec.of(optimizer or usual_optimizer(kind, criterion)).suited(objective)
     first = starting_params(objective, settings.start or (None if kind.is_network else "zero"), settings.seed)
-    settings = budgeted(settings, NETWORK_STEPS if kind.is_network else DEFAULT_STEPS)
-    descent = Descent(objective, spec, tuple(first), budget(settings, spec, rows), shuffle, settings.seed)
-    descent = with_sound_rate(descent, on_sample)
-    return (Frame(step, descent.epoch_at(step), batch, params, objective) for step, params, batch in descent)
+    settings = budgeted(replace(settings, shuffle=shuffle), NETWORK_STEPS if kind.is_network else DEFAULT_STEPS)
+    descent = with_sound_rate(descent_of(objective, spec, first, settings), on_sample)
+    return (Frame(step, epoch, batch, params, objective) for step, params, batch, _, epoch in descent)

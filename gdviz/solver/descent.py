@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,12 +12,12 @@ from gdviz.arrays import Array
 from gdviz.errors import InputError
 from gdviz.options import limits
 from gdviz.options.settings import Training
+from gdviz.solver.batches import NO_ROWS, BatchObjective, batches
 from gdviz.solver.objective import DataObjective, Objective
 from gdviz.solver.optimizers.spec import SCHEDULES, OptimizerSpec
 
 DEFAULT_STEPS, NETWORK_STEPS = 300, 600
 S = TypeVar("S", bound=Training)
-NO_ROWS = np.empty(0, dtype=int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,23 +67,13 @@ class Frame:
         return self.metrics.get("r2", math.nan)
 
 
-def _batches(rows: int, size: int, shuffle: bool, seed: int) -> Iterator[Array]:
-    order = np.arange(rows)
-    order.flags.writeable = False
-    if size == rows:
-        yield from repeat(order)
-    random = np.random.RandomState(seed)
-    while True:
-        if shuffle:
-            order = random.permutation(rows)
-            order.flags.writeable = False
-        for first in range(0, rows, size):
-            yield order[first : first + size]
+# A step's number, its parameters, the rows that it learned from, and the evaluations and the epochs so far.
+Step = tuple[int, Array, Array, int, float]
 
 
 @dataclass(frozen=True)
 class Descent:
-    """A run, yet to be made. Iterating it gives (step, parameters, batch), the same every time."""
+    """A run, yet to be made. Iterating it gives its Steps, the same every time."""
 
     objective: Objective
     spec: OptimizerSpec
@@ -92,24 +81,34 @@ class Descent:
     steps: int
     shuffle: bool = True
     seed: int = 0
+    epochs: float | None = None  # a budget that can end it before `steps`, where the cost of a step is not known
 
-    def epoch_at(self, step: Any) -> Any:
-        return self.spec.epoch_at(step, self.objective.rows)
+    @property
+    def may_share(self) -> bool:
+        """Whether another process may make it: the user's own objects, and all functions, stay in this one."""
+        objective = self.objective
+        return self.spec.built_in and isinstance(objective, DataObjective) and not objective.model.is_users
 
-    def __iter__(self) -> Iterator[tuple[int, Array, Array]]:
+    def __iter__(self) -> Iterator[Step]:
         objective, optimizer, params = self.objective, self.spec.optimizer, np.array(self.start)
-        rate, schedule = self.spec.lr, SCHEDULES[self.spec.schedule]
-        batches = _batches(objective.rows, self.spec.batch(objective.rows), self.shuffle, self.seed)
-        state = optimizer.init(params.copy())
+        rate, schedule, rows = self.spec.lr, SCHEDULES[self.spec.schedule], objective.rows
+        state, on_batch = optimizer.init(params.copy()), BatchObjective(objective)
+        evaluations = rows_read = 0
+        allowed = self.epochs * rows + 1e-6 if self.epochs else math.inf
         params.flags.writeable = False
-        yield 0, params, NO_ROWS
-        for done, batch in zip(range(self.steps), batches):
-            lr = rate * schedule(done / self.steps)
+        yield 0, params, NO_ROWS, 0, 0.0
+        for done, batch in zip(range(self.steps), batches(rows, self.spec.batch(rows), self.shuffle, self.seed)):
+            lr = rate * schedule(rows_read / allowed if self.epochs else done / self.steps)
+            on_batch.begin(batch)
             with np.errstate(all="ignore"):  # a diverging run is a result, not a fault
-                stepped, state = optimizer.step(objective, batch, params, state, lr)
+                stepped, state = optimizer.step(on_batch, params, state, lr)
+            cost = on_batch.evaluations or 1
+            evaluations, rows_read = evaluations + cost, rows_read + cost * len(batch)
+            if rows_read > allowed:
+                return
             params = objective.after_step(params, stepped, batch)
             params.setflags(write=False)
-            yield done + 1, params, batch
+            yield done + 1, params, batch, evaluations, rows_read / rows
 
 
 def budgeted(settings: S, steps: int) -> S:
@@ -117,11 +116,14 @@ def budgeted(settings: S, steps: int) -> S:
     return settings if settings.steps or settings.epochs else replace(settings, steps=steps)
 
 
-def budget(settings: Training, spec: OptimizerSpec, rows: int, fewest: int = 1) -> int:
-    """How many steps `--steps` or `--epochs` allows a spec."""
+def descent_of(objective: Objective, spec: OptimizerSpec, start: Array, settings: Training, fewest: int = 1) -> Descent:
+    """With the steps that `--steps` or `--epochs` allows."""
+    rows, steps, epochs = objective.rows, settings.steps or DEFAULT_STEPS, None
     if settings.steps and settings.epochs:
         raise InputError("Give --steps or --epochs, not both.")
-    if not settings.epochs:
-        return settings.steps or DEFAULT_STEPS
-    limits.within(settings.epochs * spec.steps_per_epoch(rows), limits.STEPS, "steps", "Lower --epochs.")
-    return max(fewest, spec.steps_within(settings.epochs, rows))
+    if settings.epochs:
+        limits.within(settings.epochs * spec.steps_per_epoch(rows), limits.STEPS, "steps", "Lower --epochs.")
+        steps = max(fewest, spec.steps_within(settings.epochs, rows))
+        epochs = None if spec.is_first_order else settings.epochs
+    seed = settings.seed if settings.shuffle and spec.batch(rows) < rows else 0  # so that runs that are alike are equal
+    return Descent(objective, spec, tuple(start.tolist()), steps, settings.shuffle, seed, epochs)

@@ -7,6 +7,8 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -61,7 +63,7 @@ class _Parser:
         self._tokens = [(found[0], found.start()) for found in _TOKEN.finditer(text)] + [("", len(text))]
         self.symbols: dict[str, Any] = {}
         # SymPy's own Abs allows for complex numbers, which makes its derivatives slow and strange.
-        self._sign = type("sign", (sympy.Function,), {"_imp_": staticmethod(np.sign)})
+        self._sign = type("sign", (sympy.Function,), {"fdiff": lambda *_: sympy.S.Zero, "_imp_": staticmethod(np.sign)})
         derivative = {"fdiff": lambda call, argindex=1: self._sign(call.args[0]), "_imp_": staticmethod(np.abs)}
         self._abs = type("absolute", (sympy.Function,), derivative)
 
@@ -193,24 +195,33 @@ class _Formula:
     """The formula and its derivatives, as functions of arrays. It is pickled as its text."""
 
     def __init__(self, text: str) -> None:
-        import sympy
-
         parser = _Parser(text)
         self.text, (expression, self.typeset) = text, parser.whole()
         if not parser.symbols:
             raise InputError(f"The formula {quoted(text)} has no variable. Write one such as x^2.")
         is_weight_and_bias = {name[0] for name in parser.symbols} == {"w", "b"}
         self.variables = tuple(sorted(parser.symbols, key=str.casefold, reverse=is_weight_and_bias))
-        symbols = [parser.symbols[name] for name in self.variables]
-        self._value = sympy.lambdify(symbols, expression, "numpy", cse=True, docstring_limit=0)
-        derivatives = [expression.diff(symbol) for symbol in symbols]
-        self._derivatives = sympy.lambdify(symbols, derivatives, "numpy", cse=True, docstring_limit=0)
+        self._symbols = [parser.symbols[name] for name in self.variables]
+        self._slopes = [expression.diff(symbol) for symbol in self._symbols]
+        self._value, self._derivatives = self._compiled(expression), self._compiled(self._slopes)
+
+    def _compiled(self, expressions: Any) -> Callable[..., Any]:
+        import sympy
+
+        return sympy.lambdify(self._symbols, expressions, "numpy", cse=True, docstring_limit=0)
+
+    @cached_property
+    def _second_derivatives(self) -> Callable[..., Any]:
+        return self._compiled([[slope.diff(symbol) for symbol in self._symbols] for slope in self._slopes])
 
     def value(self, *coordinates: Array) -> Array:
         return self._value(*coordinates)
 
     def derivatives(self, *point: float) -> list[float]:
         return self._derivatives(*point)
+
+    def second_derivatives(self, *point: float) -> list[list[float]]:
+        return self._second_derivatives(*point)
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return _Formula, (self.text,)
@@ -224,4 +235,5 @@ def formula_function(text: str) -> Function:
     has_glyphs = all(name[0].isascii() or name[0] in _GREEK.values() for name in formula.variables)
     is_simple = len(formula.text) <= _MOST_TYPESET and formula.typeset.count("^") + formula.typeset.count("sqrt") <= 8
     typeset = f"$f({','.join(formula.variables)}) = {formula.typeset}$" if has_glyphs and is_simple else ""
-    return Function("", formula.variables, formula.value, formula.derivatives, formula.text, typeset, start)
+    function = Function("", formula.variables, formula.value, formula.derivatives, formula.text, typeset, start)
+    return replace(function, second_derivatives=formula.second_derivatives)

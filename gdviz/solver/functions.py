@@ -19,7 +19,7 @@ class Function:
 
     name: str
     variables: tuple[str, ...]
-    value: Callable[..., Array]  # takes an array for each variable
+    evaluate: Callable[..., Array]  # takes an array for each variable
     derivatives: Callable[..., Sequence[float]] | None = None
     formula: str = ""  # as plain text
     typeset: str = ""  # as mathtext, where plain text would not do
@@ -29,6 +29,7 @@ class Function:
     rates: Mapping[str, float] = field(default_factory=dict)
     saddles: tuple[Point, ...] = ()
     coarse: bool = False  # whether it is computed in single precision, or otherwise hides very small changes
+    second_derivatives: Callable[..., Sequence[Sequence[float]]] | None = None
     rows: int = 1
     may_rise: bool = False
 
@@ -36,22 +37,42 @@ class Function:
     def is_weight(self) -> Array:
         return np.ones(len(self.variables), dtype=bool)
 
+    @property
+    def parts(self) -> list[Array]:
+        return [np.arange(len(self.variables))[None]]
+
+    def value(self, params: Array, batch: Array | None = None) -> float:
+        return float(self.losses(params[None])[0])
+
+    def _differences(self, function: Callable[[Array], Array], params: Array, share: float) -> Array:
+        """The derivatives of a function of many points, by central differences of the fourth order.
+
+        They stay accurate at the wide step that a coarse function needs.
+        """
+        step = 4e-3 * np.maximum(np.abs(params), 1) if self.coarse else share * np.maximum(np.abs(params), 1e-2)
+        found = function(params + np.concatenate([multiple * np.diag(step) for multiple in (1, -1, 2, -2)]))
+        ahead, behind, far_ahead, far_behind = np.split(found, 4)
+        return (8 * (ahead - behind) - (far_ahead - far_behind)).T / (12 * step)
+
     @np.errstate(all="ignore")
     def gradient(self, params: Array, batch: Array | None = None) -> Array:
         if self.derivatives:
             return np.array(self.derivatives(*params), dtype=float)
-        # Central differences of the fourth order, which stay accurate at the wide step that a coarse function needs.
-        step = 4e-3 * np.maximum(np.abs(params), 1) if self.coarse else 1e-5 * np.maximum(np.abs(params), 1e-2)
-        points = params + np.concatenate([multiple * np.diag(step) for multiple in (1, -1, 2, -2)])
-        ahead, behind, far_ahead, far_behind = self.losses(points).reshape(4, -1)
-        return (8 * (ahead - behind) - (far_ahead - far_behind)) / (12 * step)
+        return self._differences(self.losses, params, 1e-5)
+
+    @np.errstate(all="ignore")
+    def hessian(self, params: Array, batch: Array | None = None) -> Array:
+        if self.second_derivatives:
+            return np.array(self.second_derivatives(*params), dtype=float)
+        found = self._differences(lambda points: np.array(list(map(self.gradient, points))), params, 2e-3)
+        return (found + found.T) / 2
 
     def after_step(self, before: Array, after: Array, batch: Array) -> Array:
         return after
 
     @np.errstate(all="ignore")
     def losses(self, params: Array) -> Array:
-        return self.value(*params.T) + np.zeros(len(params))
+        return self.evaluate(*params.T) + np.zeros(len(params))
 
     @property
     def minimum(self) -> Minimum | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,8 @@ import numpy as np
 from gdviz.arrays import Array
 from gdviz.errors import InputError
 from gdviz.report import progress
-from gdviz.solver.descent import NO_ROWS, Descent
+from gdviz.solver.batches import NO_ROWS
+from gdviz.solver.descent import Descent
 from gdviz.solver.objective import Objective
 
 _LARGEST_KEPT_BATCH = 128  # rings on more rows than this would hide the picture
@@ -87,27 +88,23 @@ class History:
     blew_up_at: int | None = None
     descent: Descent | None = None  # None for training done elsewhere
     late: Array = field(default_factory=lambda: NO_ROWS)  # the steps that it is judged by
+    epochs: Array | None = None  # for each step, and for the one at which it blew up
+    evaluations: int | None = None  # in all
 
     @classmethod
-    def of(
-        cls,
-        steps: Sequence[int],
-        params: Array,
-        losses: Array,
-        batches: Sequence[Array] = (),
-        descent: Descent | None = None,
-        late: Array = NO_ROWS,
-    ) -> "History":
+    def of(cls, steps: Sequence[int], params: Array, losses: Array) -> "History":
+        """Up to the first loss that is not finite."""
         end = int(np.append(np.isfinite(losses), False).argmin())
         if end == 0:
             raise InputError("The loss at the start is not finite. Start somewhere else.")
         blew_up_at = steps[end] if end < len(steps) else None
-        batches = batches[:end] or [NO_ROWS] * end
-        return cls(np.array(steps[:end]), params[:end], batches, losses[:end], blew_up_at, descent, late)
+        return cls(np.array(steps[:end]), params[:end], [NO_ROWS] * end, losses[:end], blew_up_at)
 
     def epoch_at(self, step: Any) -> Any:
         """For one step or an array of them; NaN for training done elsewhere."""
-        return self.descent.epoch_at(step) if self.descent else step * math.nan
+        if self.epochs is None:
+            return step * math.nan
+        return np.interp(step, self.steps if self.blew_up_at is None else [*self.steps, self.blew_up_at], self.epochs)
 
     @property
     def late_loss(self) -> float:
@@ -144,16 +141,29 @@ def history_of(descent: Descent, on_sample: Objective, thinning: Thinning | None
     late = late_steps(descent.steps, on_sample)
     thinning = thinning and thinning.within(most_kept(len(descent.start)), descent.steps)
     wanted = {0, *late.tolist(), *(thinning.up_to(descent.steps) if thinning else ())}
-    kept = []
-    for step, params, batch in progress(descent, descent.spec.caption, descent.steps + 1, "steps"):
-        if step in wanted:
+    kept, last = [], 0
+    for last, params, batch, evaluations, epoch in progress(descent, descent.spec.caption, descent.steps + 1, "steps"):
+        if last in wanted:
             # A copy, or the batch would keep its whole epoch's permutation alive.
-            kept.append((step, params, batch.copy() if len(batch) <= _LARGEST_KEPT_BATCH else NO_ROWS))
+            rows = batch.copy() if len(batch) <= _LARGEST_KEPT_BATCH else NO_ROWS
+            kept.append((last, params, rows, evaluations, epoch))
             if not np.isfinite(params).all():
                 break
-    steps, points, batches = zip(*kept)
+    else:
+        if last < descent.steps:  # it has used up its epochs, and only now is it known which steps to keep
+            return history_of(replace(descent, steps=last), on_sample, thinning)
+    steps, points, batches, counts, epochs = zip(*kept)
     params = np.array(points)
-    return History.of(steps, params, on_sample.losses(params), batches, descent, late)
+    history = History.of(steps, params, on_sample.losses(params))
+    made = len(history.steps) + (history.blew_up_at is not None)
+    return replace(
+        history,
+        batches=batches[: len(history.steps)],
+        descent=descent,
+        late=late,
+        epochs=np.array(epochs[:made]),
+        evaluations=counts[made - 1],
+    )
 
 
 def settled_from(losses: Array, lowest: float) -> int | None:

@@ -42,10 +42,8 @@ def _bottom(function: Function, start: Array, size: float) -> Array:
 
 def _level_point(function: Function, point: Array, size: float) -> tuple[Array, Array] | None:
     """A point with no slope, by Newton's method, and the curvatures there. None if it finds none that is clear-cut."""
-    nudges = (1e-2 if function.coarse else 1e-5) * size * np.eye(len(point))
     for _ in range(20):
-        slope = function.gradient(point)
-        hessian = np.array([function.gradient(point + nudge) - slope for nudge in nudges]) / nudges[0, 0]
+        slope, hessian = function.gradient(point), function.hessian(point)
         if not np.isfinite(hessian).all():
             return None
         curvatures = np.linalg.eigvalsh(hessian)

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from gdviz.arrays import Array
+from gdviz.options import limits
 from gdviz.report import progress
 from gdviz.solver.losses import Loss, Metrics, predicted
 from gdviz.solver.models import Model
@@ -34,7 +35,16 @@ class Objective(Protocol):
     def may_rise(self) -> bool:
         """Whether a sound run can end far above its start, so that it diverges only by not being finite."""
 
+    @property
+    def parts(self) -> list[Array]:
+        """The positions of each matrix or vector that is trained, in its own shape."""
+
+    def value(self, params: Array, batch: Array) -> float:
+        """What `gradient` is the gradient of."""
+
     def gradient(self, params: Array, batch: Array) -> Array: ...
+
+    def hessian(self, params: Array, batch: Array) -> Array: ...
 
     def after_step(self, before: Array, after: Array, batch: Array) -> Array:
         """`after`, with what a step changes besides the trained parameters."""
@@ -58,8 +68,26 @@ class DataObjective:
         self.X, self.rows, self.is_weight = model.terms(X), len(y), model.is_weight
         self.may_rise = loss.margin is not None
 
+    @property
+    def parts(self) -> list[Array]:
+        return self.model.parts
+
+    def _rows_of(self, batch: Array) -> tuple[Array, Array]:
+        return (self.X, self.y) if len(batch) == self.rows else (self.X.take(batch, axis=0), self.y.take(batch))
+
+    def value(self, params: Array, batch: Array) -> float:
+        X, y = self._rows_of(batch)
+        penalty = self.l2 / 2 * (params[self.is_weight] ** 2).sum() if self.l2 else 0
+        return float(self.loss(self.model.training_scores(params, X), y).mean() + penalty)
+
+    def hessian(self, params: Array, batch: Array) -> Array:
+        limits.within(len(params), limits.HESSIAN, "parameters for a Hessian", "Use lbfgs, or a smaller model.")
+        X, y = self._rows_of(batch)
+        summed = self.model.hessian(params, X, lambda scores: self.loss.gradient(scores, y))
+        return (summed + summed.T) / (2 * len(y)) + np.diag(self.l2 * self.is_weight)
+
     def gradient(self, params: Array, batch: Array) -> Array:
-        X, y = (self.X, self.y) if len(batch) == self.rows else (self.X.take(batch, axis=0), self.y.take(batch))
+        X, y = self._rows_of(batch)
         gradient = self.model.gradient(params, X, lambda scores: self.loss.gradient(scores, y)) / len(y)
         return gradient + self.l2 * self.is_weight * params if self.l2 else gradient
 

@@ -21,7 +21,7 @@ def at_rate(descent: Descent, rate: float) -> Descent:
     return replace(descent, spec=replace(descent.spec, usual_lr=rate))
 
 
-def _is_ruined(run: History) -> bool:
+def is_ruined(run: History) -> bool:
     if run.descent and run.descent.objective.may_rise and not run.losses[0]:  # a perceptron from zero can only rise
         return run.blew_up_at is not None
     return run.late_loss > run.above_start(_RUINOUS_RISE)
@@ -30,6 +30,7 @@ def _is_ruined(run: History) -> bool:
 def _trial(descent: Descent, on_sample: Objective) -> History:
     """The run or, if that is long or its steps are costly, the beginning of it."""
     cost = descent.spec.batch(descent.objective.rows) * len(descent.start)
+    cost *= 1 if descent.spec.is_first_order else len(descent.start)
     steps = min(descent.steps, _TRIAL_STEPS, max(_FEWEST_TRIAL_STEPS, _TRIAL_OPERATIONS // cost))
     return history_of(replace(descent, steps=steps), on_sample)
 
@@ -44,9 +45,9 @@ def _lower_rate(descent: Descent, on_sample: Objective) -> float | None:
 
     # Raw polynomial terms can need a rate of 1e-80, so the search doubles its stride and then bisects.
     reach = 1
-    while reach < len(rates) and _is_ruined(trial(reach - 1)):
+    while reach < len(rates) and is_ruined(trial(reach - 1)):
         reach *= 2
-    first = bisect_left(range(min(reach, len(rates))), True, reach // 2, key=lambda i: not _is_ruined(trial(i)))
+    first = bisect_left(range(min(reach, len(rates))), True, reach // 2, key=lambda i: not is_ruined(trial(i)))
     if first == len(rates):
         return None
     # A rate that is only just sound may still swing without learning, where the next one down learns.
@@ -56,7 +57,10 @@ def _lower_rate(descent: Descent, on_sample: Objective) -> float | None:
 def sound_history(descent: Descent, on_sample: Objective, thinning: Thinning | None = None) -> History:
     """The run, with its default rate lowered if its late loss would be over a tenth above its start."""
     run = history_of(descent, on_sample, thinning)
-    while "lr" not in descent.spec.keys and _is_ruined(run) and (rate := _lower_rate(descent, on_sample)):
+    is_short = descent.spec.has_natural_rate and descent.objective.rows == 1 and descent.steps < _FEWEST_TRIAL_STEPS
+    if is_short and not is_ruined(history_of(replace(descent, steps=_FEWEST_TRIAL_STEPS), on_sample)):
+        return run  # on its way down a function, Newton's method often leaps up first
+    while "lr" not in descent.spec.keys and is_ruined(run) and (rate := _lower_rate(descent, on_sample)):
         descent = at_rate(descent, rate)
         run = history_of(descent, on_sample, thinning)
     return run
@@ -71,7 +75,7 @@ def note_if_lowered(name: str, usual: float, used: float) -> None:
 
 def with_sound_rate(descent: Descent, on_sample: Objective) -> Descent:
     """The same choice of rate for a run that is made lazily, looking only a bounded way ahead."""
-    if "lr" in descent.spec.keys or not _is_ruined(_trial(descent, on_sample)):
+    if "lr" in descent.spec.keys or not is_ruined(_trial(descent, on_sample)):
         return descent
     ahead = sound_history(replace(descent, steps=min(descent.steps, _LONGEST_LOOK_AHEAD)), on_sample).descent
     assert ahead is not None

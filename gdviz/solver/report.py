@@ -1,15 +1,19 @@
 """The summary of an experiment as text, for the command line."""
 
+import math
+from statistics import median
 from typing import Any
 
 import numpy as np
 
+from gdviz.solver.repeats import FEWEST_TELLING_SEEDS
 from gdviz.wording.tables import shown, table
 
 _COLUMNS = {
     "batch": ("batch", ","),
     "lr": ("lr", "g"),
     "steps": ("steps", ","),
+    "evaluations": ("evaluations", ","),
     "x": ("x", ".6g"),
     "y": ("y", ".6g"),
     "loss": ("loss", ".4g"),
@@ -23,6 +27,22 @@ _COLUMNS = {
 }
 
 
+def _seeds_report(summary: dict[str, Any]) -> str:
+    runs, winner = summary["runs"], summary.get("winner")
+    count, loss = len(runs[0]["seeds"]), "test_loss" if "test_loss" in runs[0] else "loss"
+    rows = [[f"over {count} seeds", "wins", f"median {_COLUMNS[loss][0]}", "lowest", "highest"]]
+    for run in runs:
+        losses = sorted(math.inf if one[loss] is None else one[loss] for one in run["seeds"])
+        rows.append([run["name"], str(run["wins"]), *(f"{x:.4g}" for x in (median(losses), losses[0], losses[-1]))])
+    lines = [f"The first table is for seed {runs[0]['seeds'][0]['seed']}.", "", table(rows), ""]
+    for lead in summary.get("leads", ()):
+        verdict = "the gap is within the noise" if lead["within_noise"] else "a clear gap"
+        lines.append(f"{winner} beats {lead['run']} on {lead['ahead']} of {count} seeds: {verdict}.")
+    if count < FEWEST_TELLING_SEEDS and any(lead["within_noise"] for lead in summary.get("leads", ())):
+        lines.append(f"It takes {FEWEST_TELLING_SEEDS} seeds or more to tell a gap from noise.")
+    return "\n".join(lines).strip()
+
+
 def runs_report(summary: dict[str, Any]) -> str:
     runs, lines = summary["runs"], []
     if "label" in summary:
@@ -30,11 +50,13 @@ def runs_report(summary: dict[str, Any]) -> str:
         lines.append(f"{summary['rows']:,} rows; {summary['label']}{classes} from {', '.join(summary['features'])}")
     columns = {key: column for key, column in _COLUMNS.items() if all(key in run for run in runs)}
     columns |= {key: (name, ".6g") for key, name in zip("xy", summary.get("variables", ()))}
+    if all(run.get("evaluations") == run["steps"] for run in runs):
+        columns.pop("evaluations", None)
     if "pushing" in runs[0]:  # its error is just the share of the rows that are wrong
         del columns["error"]
     if "r2" in columns:
         columns |= {"error": ("mean |y-fit|", ".6g"), "loss": ("loss", ".7g")}
-    rows = [["optimizer", *(heading for heading, _ in columns.values())]]
+    rows = [["run" if summary.get("vary") else "optimizer", *(heading for heading, _ in columns.values())]]
     rows += [[run["name"], *(shown(run[key], form) for key, (_, form) in columns.items())] for run in runs]
     if len(runs) > 1:
         clock = summary["clock"]
@@ -46,6 +68,8 @@ def runs_report(summary: dict[str, Any]) -> str:
     for row, run in zip(rows[1:], runs):
         row.append(f"diverged at step {run['diverged_at']:,}" if run["diverged"] else "")
     lines.append(table(rows))
+    if "seeds" in runs[0]:
+        lines.append(_seeds_report(summary))
     if summary.get("minimum") is not None:
         lines.append(f"The lowest possible loss is {summary['minimum']:{columns['loss'][1]}}.")
     if "layers" in summary:

@@ -56,7 +56,7 @@ def start_on_a_slope(function: Function, limits: Sequence[Range | None]) -> Poin
 def _final_loss(descent: Descent, center: Array, radius: float) -> float | None:
     """The highest of the last few losses, so that no lucky bounce wins; None if the run leaps or strays."""
     path = [np.array(descent.start)]
-    for _, params, _ in descent:
+    for _, params, *_ in descent:
         if not (math.dist(params, path[-1]) <= _LONGEST_STEP * radius and math.dist(params, center) <= 1.5 * radius):
             return None
         path.append(params)
@@ -67,6 +67,8 @@ def _final_loss(descent: Descent, center: Array, radius: float) -> float | None:
 def rated(spec: OptimizerSpec, function: Function, start: Array, steps: int) -> OptimizerSpec:
     """With a default learning rate that suits the function: a built-in one's own, or the best of a short sweep."""
     family = "gd" if isinstance(spec.optimizer, Plain) else spec.name
+    if spec.has_natural_rate:
+        return spec
     if "lr" in spec.keys or (spec.built_in and family in function.rates):
         return replace(spec, usual_lr=function.rates.get(family, spec.usual_lr))
     descent, disc = (

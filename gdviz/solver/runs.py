@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdviz.arrays import Array, Sheet, between
-from gdviz.solver.descent import Frame
+from gdviz.solver.descent import Frame, Step
 from gdviz.solver.functions import Function
 from gdviz.solver.history import History, most_kept
 from gdviz.solver.losses import Loss, Metrics, predicted
@@ -23,14 +23,14 @@ _MOST_WEIGHT_COLUMNS = 1_000
 LAST = np.array([-1])
 
 
-def _in_blocks(steps: Iterable[tuple[int, Array, Array]], size: int) -> Iterator[tuple[Array, Array]]:
-    """Step numbers and parameters, a block at a time, up to the first step that is not finite."""
-    remaining = ((step, params) for step, params, _ in steps)
+def _in_blocks(steps: Iterable[Step], size: int) -> Iterator[tuple[Array, Array, Array]]:
+    """Step numbers, parameters and epochs, a block at a time, up to the first step that is not finite."""
+    remaining = ((step, params, epoch) for step, params, _, _, epoch in steps)
     while block := list(islice(remaining, size)):
-        numbers, params = map(np.array, zip(*block))
+        numbers, params, epochs = map(np.array, zip(*block))
         broken = np.flatnonzero(~np.isfinite(params).all(axis=1))
         end = broken[0] + 1 if len(broken) else len(block)
-        yield numbers[:end], params[:end]
+        yield numbers[:end], params[:end], epochs[:end]
         if len(broken):
             return
 
@@ -60,13 +60,21 @@ class Run(ABC):
         """The numbers that a picture shows."""
 
     @abstractmethod
-    def columns(self, steps: Array, params: Array) -> Metrics:
+    def columns(self, steps: Array, params: Array, epochs: Array | None) -> Metrics:
         """The columns of the CSV for some steps."""
 
     @cached_property
     def outcome(self) -> dict[str, object]:
         """The last step, judged on every row."""
         return {name: values[0] for name, values in self.metrics(LAST).items()}
+
+    def judged(self, params: Array) -> dict[str, float]:
+        """The metrics, on every row, of its model at other parameters. Only a run of gdviz's own has them."""
+        raise NotImplementedError
+
+    def fair_loss(self, params: Array) -> float:
+        """The loss by which runs are ranked."""
+        return self.judged(params)["loss"]
 
     @np.errstate(all="ignore")
     def next_moves(self, indices: Array) -> Array:
@@ -76,7 +84,7 @@ class Run(ABC):
         if descent and (missing := set(following) - known.keys()):
             # One more step can follow the last, unless a schedule has ended there.
             longer = replace(descent, steps=descent.steps + (descent.spec.schedule == "constant"))
-            known |= {step: params for step, params, _ in islice(longer, max(missing) + 1) if step in missing}
+            known |= {step: params for step, params, *_ in islice(longer, max(missing) + 1) if step in missing}
         return np.array([known.get(step, self.params[0] * np.nan) for step in following]) - self.params[indices]
 
     @property
@@ -90,14 +98,16 @@ class Run(ABC):
         outcome = self.outcome if blew_up_at is None else dict.fromkeys(self.outcome)
         status = {"diverged": self.diverged_at is not None, "diverged_at": self.diverged_at}
         best = {} if self.best_index is None else {"best_test_step": self.steps[self.best_index]}
-        return {"steps": blew_up_at or self.steps[-1]} | outcome | best | status
+        cost = {} if self.history.evaluations is None else {"evaluations": self.history.evaluations}
+        return {"steps": blew_up_at or self.steps[-1]} | cost | outcome | best | status
 
     def sheet(self) -> Sheet:
         """Every step, by running again, since a history keeps only some."""
         size = min(_ROWS_AT_ONCE, most_kept(self.params.shape[1] or 1))
-        blocks = _in_blocks(self.history.descent, size) if self.history.descent else [(self.steps, self.params)]
+        descent = self.history.descent
+        blocks = _in_blocks(descent, size) if descent else [(self.steps, self.params, None)]
         rows = (row for block in blocks for row in zip(*(column.tolist() for column in self.columns(*block).values())))
-        return list(self.columns(self.steps[:1], self.params[:1])), rows
+        return list(self.columns(self.steps[:1], self.params[:1], np.zeros(1) if descent else None)), rows
 
 
 class Position(NamedTuple):
@@ -133,7 +143,10 @@ class FunctionRun(Run):
     def metrics(self, indices: Array) -> Metrics:
         return dict(zip("xy", self.params[indices].T)) | {"loss": self.losses[indices]}
 
-    def columns(self, steps: Array, params: Array) -> Metrics:
+    def judged(self, params: Array) -> dict[str, float]:
+        return dict(zip("xy", params)) | {"loss": self._function.value(params)}
+
+    def columns(self, steps: Array, params: Array, epochs: Array | None) -> Metrics:
         return {"step": steps} | dict(zip("xy", params.T)) | {"loss": self._function.losses(params)}
 
 
@@ -198,7 +211,7 @@ class ModelRun(DataRun):
 
     def frame(self, index: int) -> Frame:
         step, history, objectives = int(self.steps[index]), self.history, (self.problem.on_sample, self.problem.on_test)
-        return Frame(step, history.epoch_at(step), history.batches[index], self.params[index], *objectives)
+        return Frame(step, float(history.epoch_at(step)), history.batches[index], self.params[index], *objectives)
 
     def field(self, index: int) -> Field:
         return self.problem.field(self.params[index])
@@ -225,15 +238,23 @@ class ModelRun(DataRun):
         distinct, back = np.unique(indices, return_inverse=True)
         return {name: values[back] for name, values in self._metrics_of(self.params[distinct]).items()}
 
+    def judged(self, params: Array) -> dict[str, float]:
+        test = self.plane.dataset.test
+        held_out = self.problem.unpenalised_on(test).metrics(params[None]) if test else None
+        metrics = with_held_out(self.loss, self.problem.objective.metrics(params[None]), held_out)
+        return {name: values[0] for name, values in metrics.items()}
+
+    def fair_loss(self, params: Array) -> float:
+        """Held out if any rows are, and without the penalty."""
+        dataset = self.plane.dataset
+        return self.problem.unpenalised_on(dataset.test or dataset.train).losses(params[None])[0]
+
     @cached_property
     def outcome(self) -> dict[str, object]:
-        objective, last, test = self.problem.objective, self.params[-1:], self.plane.dataset.test
-        held_out = self.problem.unpenalised_on(test).metrics(last) if test else None
-        metrics = with_held_out(self.loss, objective.metrics(last), held_out)
-        return dict(zip("wb", objective.model.weights(last[0]))) | {name: row[0] for name, row in metrics.items()}
+        return dict(zip("wb", self.problem.model.weights(self.params[-1]))) | self.judged(self.params[-1])
 
-    def columns(self, steps: Array, params: Array) -> Metrics:
-        clock = {"step": steps} | ({"epoch": self.history.epoch_at(steps)} if self.history.descent else {})
+    def columns(self, steps: Array, params: Array, epochs: Array | None) -> Metrics:
+        clock = {"step": steps} | ({} if epochs is None else {"epoch": epochs})
         return clock | self._metrics_of(params) | self._weight_columns(params)
 
     def _weight_columns(self, params: Array) -> Metrics:

@@ -51,6 +51,13 @@ class ParameterPlane:
         bounds = np.where(is_trained, -np.inf, points.min(axis=0)), np.where(is_trained, np.inf, points.max(axis=0))
         return cls(center, axes, share, companions, bounds)
 
+    @classmethod
+    def toward(cls, answer: Array, start: Array, hessian: Array) -> "ParameterPlane":
+        """Along the way to the answer, and across it where the loss curves most, which is what limits the rate."""
+        way = (answer - start) / (np.linalg.norm(answer - start) or 1)
+        aside = np.eye(len(way)) - np.outer(way, way)
+        return cls(answer, np.array([way, np.linalg.eigh(aside @ hessian @ aside)[1][:, -1]]), share=1.0)
+
     @np.errstate(all="ignore")
     def project(self, params: Array) -> Array:
         return (params - self.origin) @ self.axes.T

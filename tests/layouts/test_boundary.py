@@ -112,7 +112,7 @@ def test_the_readout_and_the_csv_give_the_solvers_numbers(iris):
 
 def test_each_family_of_optimizer_shows_its_own_rule():
     rules = {tuple(text for text in words(gdviz.boundary(optimizer=name, steps=2)) if "$" in text) for name in PRESETS}
-    assert len(rules) == 7  # gd, sgd and minibatch differ only in the batch
+    assert len(rules) == 11  # gd, sgd and minibatch differ only in the batch
 
 
 def test_three_features_say_so_and_mark_the_rows_that_are_wrong():

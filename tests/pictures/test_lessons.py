@@ -164,7 +164,7 @@ def test_arrows_show_the_way_down_and_the_step_that_momentum_takes(steps):
 
 def test_a_landscape_on_data_draws_each_boundary_beside_the_surface():
     picture = Picture(gdviz.landscape(), 9)
-    for frame, colour in zip(picture.frame, THEME.optimizers):
+    for frame, colour in zip(picture.frame, (THEME.optimizers[i] for i in (0, 7, 8, 3)), strict=True):
         [boundary] = picture.lines(picture.plots[0], colour)
         assert boundary[:2] @ frame.w + frame.b == pytest.approx([0, 0], abs=1e-6)
 

@@ -74,7 +74,7 @@ def test_paths_follow_the_steps_and_each_head_is_at_this_pictures_step():
     scene = gdviz.landscape(bowl, optimizers=["gd:lr=0.05", "adam:lr=0.2"], start=(-2, 1))
     k = next(k for k, frames in enumerate(scene.frames) if frames[0].step == 9)
     picture = Picture(scene, k)
-    for run, (colour, shape) in enumerate(zip(THEME.optimizers, "hX")):
+    for run, (colour, shape) in enumerate(map(THEME.run_look, (0, 3))):
         expected = np.array([(frames[run].x, frames[run].y) for frames in scene.frames[: k + 1]])
         [path] = picture.lines(picture.largest_plot, colour)
         assert path == pytest.approx(expected)

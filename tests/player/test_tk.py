@@ -60,6 +60,13 @@ class Window:
         return shlex.split(out.splitlines()[-1])
 
 
+def changed(scene, **settings):
+    """As a window shows it after that change: in the same view, with a ghost."""
+    following = scene.rebuild(**settings)
+    following.follow(scene)
+    return following
+
+
 @pytest.fixture
 def open_window(display):
     windows = []
@@ -93,9 +100,13 @@ def test_steering_replays_saves_and_prints_a_command_that_renders_it(open_window
     window = open_window("boundary", "--steps", 20, "--loop", 1)
     window.shows(gdviz.boundary(steps=20), -1)
     xdotool("key", "space", "space")  # pausing after the end
-    xdotool("key", "Up", "b")
-    steered = gdviz.boundary(steps=20, optimizer="minibatch:lr=1,batch=20")
-    window.shows(steered, -1)
+    shown = gdviz.boundary(steps=20)
+    for key, optimizer in (("Up", "minibatch:lr=1"), ("b", "minibatch:lr=1,batch=20")):
+        xdotool("key", key)
+        window.shows(shown := changed(shown, optimizer=optimizer), -1)
+    window.shot("ghost")
+    steered = shown.rebuild()
+    assert psnr(redrawn(shown, -1), redrawn(steered, -1)) < 40
     xdotool("key", "s")
     until(Path("output/gdviz-1.gif").exists, "the GIF is saved")
     assert psnr(decoded("output/gdviz-1.gif")[0][-1], redrawn(steered, -1)) > 40
@@ -110,7 +121,7 @@ def test_buttons_steer_one_run_of_a_comparison(open_window):
         xdotool("mousemove", x, y, "click", 1)
         time.sleep(0.3)
     window.scrub_to_end()
-    window.shows(gdviz.compare(epochs=1, optimizers=["gd", "minibatch", "minibatch", "adam"]), -1)
+    window.shows(changed(gdviz.compare(epochs=1), optimizers=["gd", "minibatch", "minibatch", "adam"]), -1)
     window.shot("compare")
     assert window.close().count("minibatch") == 2
 

@@ -120,7 +120,6 @@ def test_a_panel_with_no_room_is_named():
     [
         ("boundary", {"panels": "data,matrix"}, "^panels must be some of data, surface"),
         ("landscape", {"data": "beale", "panels": "data"}, "no data to show"),
-        ("compare", {"panels": "rule"}, "share one update rule"),
         ("thresholds", {"search": ["exact", "exact"], "panels": "matrix"}, "for one search"),
     ],
 )

@@ -12,6 +12,8 @@ from sklearn.metrics import accuracy_score, log_loss
 from sklearn.preprocessing import PolynomialFeatures
 
 import gdviz
+from gdviz.solver.batches import BatchObjective
+from gdviz.solver.built_in import FUNCTIONS
 from gdviz.solver.optimizers.presets import PRESETS
 from tests.inputs import blobs
 from tests.support import SHARED, needs_shared
@@ -79,6 +81,7 @@ TORCH_LOSSES = {
     "rmsprop": 0.6047583789697613,
     "adam": 0.7577231132474447,
     "adamw": 0.7585412389866985,
+    "lion": 0.5319055406124278,  # from lion-pytorch 0.2.5
 }
 
 
@@ -97,11 +100,17 @@ def test_weights_match_torch(petals):
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_optimizer_is_pure_and_descends(petals, name):
-    optimizer, gradient = PRESETS[name].kind(), np.array([1.0, -2.0])
-    state = optimizer.init(np.zeros(2))
-    first, again = (optimizer.update(gradient, state, 0.1)[0] for _ in range(2))
-    assert np.array_equal(first, again) and (first * gradient < 0).all()
+    optimizer, bowl, start = PRESETS[name].kind(), BatchObjective(FUNCTIONS["ravine"]), np.array([1.0, -2.0])
+    state = optimizer.init(start)
+    first, again = (optimizer.step(bowl, start, state, 0.1)[0] for _ in range(2))
+    assert np.array_equal(first, again) and (np.abs(first) < np.abs(start)).all()
     assert last(gdviz.descend(*petals, name)).loss < 0.35
+
+
+def test_adadelta_matches_torch(petals):
+    frame = last(gdviz.descend(*petals, "adadelta:lr=1,batch=40", steps=50, **RAW))
+    assert frame.loss == pytest.approx(1.0039910584438876, abs=1e-12)
+    assert frame.b == pytest.approx([0.00785107843, -0.01353472413, -0.01522504977], abs=1e-10)
 
 
 @pytest.mark.parametrize("seed", range(12))

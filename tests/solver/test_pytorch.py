@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
@@ -199,3 +200,52 @@ def test_a_residual_network_is_not_drawn_as_a_chain():
         gdviz.replay(blobs(), [Residual(nn.Linear(2, 4), nn.Linear(4, 4), nn.Linear(4, 3))], panels="network")
     chain = nn.Sequential(nn.Linear(2, 4), nn.ReLU(inplace=True), nn.Linear(4, 4), nn.Tanh(), nn.Linear(4, 3))
     assert gdviz.replay(blobs(), [chain], panels="network").summary["layers"] == [2, 4, 4, 3]
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [torch.optim.NAdam, partial(torch.optim.SGD, lr=0.1, momentum=0.5), partial(torch.optim.LBFGS, max_iter=4), "Muon"],
+)
+def test_a_torch_optimizer_takes_its_own_steps(kind):
+    X, y = tensors(3)
+    given = partial(torch.optim.Muon, lr=0.05) if kind == "Muon" else kind
+    first, *frames = gdviz.descend(X, y, given, model="mlp:hidden=4", steps=4, standardize=False)
+    network = nn.Sequential(nn.Linear(2, 4), nn.Tanh(), nn.Linear(4, 3)).double()
+    for layer, w, b in zip(network[::2], first.w, first.b):
+        layer.load_state_dict({"weight": torch.tensor(w), "bias": torch.tensor(b)})
+    weights, biases = ([getattr(layer, name) for layer in network[::2]] for name in ("weight", "bias"))
+    optimizer = given(weights if kind == "Muon" else network.parameters())
+
+    def closure():
+        network.zero_grad()
+        (loss := loss_of(network(X), y)).backward()
+        return loss
+
+    for_biases = torch.optim.AdamW(biases, 0.05 * (kind == "Muon"), weight_decay=0)
+    for frame in frames:
+        optimizer.step(closure)
+        for_biases.step()
+        assert frame.loss == pytest.approx(judged(network, X, y), rel=1e-7)
+
+
+def test_torch_optimizers_in_a_scene():
+    named = partial(torch.optim.Adam, lr=0.1, betas=(0.5, 0.9), name="Mine", batch=30)
+    mine, lbfgs = gdviz.compare(blobs(), optimizers=[named, torch.optim.LBFGS]).summary["runs"]
+    assert (mine["name"], mine["lr"], mine["batch"], lbfgs["batch"]) == ("Mine", 0.1, 30, 150)
+    assert lbfgs["evaluations"] > lbfgs["steps"] >= 8
+    assert gdviz.landscape("ravine", optimizers=[torch.optim.Muon]).summary["runs"][0]["loss"] < 1
+    with pytest.raises(gdviz.InputError, match="Give its class"):
+        gdviz.boundary(optimizer=torch.optim.Adam(nn.Linear(1, 1).parameters()))
+    with pytest.raises(gdviz.InputError, match=r"Adam cannot start.*momentum"):
+        gdviz.boundary(optimizer=partial(torch.optim.Adam, momentum=0.5))
+
+
+def test_newton_on_a_module_is_newton_on_the_same_built_in_network():
+    X, y = tensors(3)
+    module = nn.Sequential(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 3)).double()
+    start = np.random.RandomState(0).uniform(-1, 1, 21)
+    ours, theirs = (
+        list(gdviz.descend(X, y, "newton:lr=0.5", model=model, steps=2, start=start, l2=0.1))[-1].loss
+        for model in ("mlp:hidden=3", module)
+    )
+    assert theirs == pytest.approx(ours, rel=1e-8)

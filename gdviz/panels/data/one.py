@@ -5,7 +5,7 @@ from gdviz.draw.legend import Entry, Legend, class_entries
 from gdviz.draw.page import Page
 from gdviz.draw.plot import framed
 from gdviz.panels.data.names import MOST_NAMED_CLASSES, name_regions
-from gdviz.panels.data.plot import axes_of, draw_run, has_rings, mark_entries, shows_confidence
+from gdviz.panels.data.plot import axes_of, draw_run, mark_entries, shows_confidence
 from gdviz.panels.data.regions import confidence_key_width, draw_confidence_key
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import DataExperiment
@@ -33,7 +33,6 @@ def _draw_key(page: Page, box: Box, classes: int, entries: list[Entry], marks: l
 def draw_one(page: Page, experiment: DataExperiment, timeline: Timeline, box: Box) -> None:
     [run], plane = experiment.runs, experiment.plane
     names = plane.dataset.class_names(page.say)
-    rings = has_rings(experiment)
     if not plane.classes:
         sticks = [page.say("each stick is one row’s error"), page.say("stick: error")]
         box = page.caption(
@@ -44,9 +43,9 @@ def draw_one(page: Page, experiment: DataExperiment, timeline: Timeline, box: Bo
     elif page.shown & {"surface", "hidden"}:
         box = page.caption(box, page.say("The data"))
     entries = [] if "classes" in page.shown else class_entries(page, names)
-    marks = [] if "marks" in page.shown else mark_entries(page, experiment, rings)
+    marks = [] if "marks" in page.shown else mark_entries(page, experiment)
     box = _draw_key(page, box, plane.classes if shows_confidence(experiment) else 0, entries, marks)
     plot = framed(page, box, *axes_of(experiment, page.say))
-    draw_run(page, plot, experiment, timeline, 0, rings)
+    draw_run(page, plot, experiment, timeline, 0)
     if 0 < plane.classes <= MOST_NAMED_CLASSES and plane.width > 1 and run.diverged_at is None and not timeline.is_live:
         name_regions(page, plot.box, names, plot.at(plane.points), plane.y, run.field(len(run.steps) - 1))

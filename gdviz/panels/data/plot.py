@@ -10,11 +10,14 @@ from gdviz.draw.page import Page
 from gdviz.draw.pen import Mark
 from gdviz.draw.plot import Plot, Scale
 from gdviz.panels.data.fits import FIT_WIDTH, draw_fit, draw_predictions, fitted_line
+from gdviz.panels.data.lines import draw_ghost, draw_trail
 from gdviz.panels.data.regions import BOUNDARY_WIDTH, draw_probabilities, draw_regions
+from gdviz.panels.data.waiting import draw_waiting
 from gdviz.panels.run_marks import diverged_phrases, run_looks
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import DataExperiment
 from gdviz.solver.projection import DataPlane, Field
+from gdviz.solver.runs import DataRun
 from gdviz.wording.words import Words
 
 
@@ -62,7 +65,7 @@ def draw_rows(page: Page, plot: Plot, plane: DataPlane) -> tuple[Array, float]:
     return spots, size
 
 
-def draw_run(page: Page, plot: Plot, experiment: DataExperiment, timeline: Timeline, which: int, rings: bool) -> None:
+def draw_run(page: Page, plot: Plot, experiment: DataExperiment, timeline: Timeline, which: int) -> None:
     """The rows of the data, with the regions and the boundary or with the fit."""
     run, at, plane, box, theme = experiment.runs[which], timeline.heads[which], experiment.plane, plot.box, page.theme
     positions, colour = timeline.positions[which], run_looks(page, experiment)[which][0]
@@ -84,6 +87,9 @@ def draw_run(page: Page, plot: Plot, experiment: DataExperiment, timeline: Timel
     else:
         draw_predictions(page, plot, [(run, positions, colour)])
     if has_fixed_rows(plane):
+        if has_trails(experiment):
+            draw_trail(page, plot, run, at, theme.ink if plane.classes else colour)
+        draw_ghost(page, plot, experiment, which, theme.ink if plane.classes else colour)
         spots, size = draw_rows(page, plot, plane)
         if not plane.classes:
             page.animate(lambda brush, k: brush.line(fitted_line(plot, field_at(k)), colour, FIT_WIDTH, clip=box))
@@ -91,27 +97,40 @@ def draw_run(page: Page, plot: Plot, experiment: DataExperiment, timeline: Timel
             points.draw_marked(page, spots, wrong, points.cross(theme, size), box)
         if run.loss.margin is not None:
             points.draw_marked(page, spots, lambda k: run.pushing(at[k]), points.pushing_ring(theme, size + 4), box)
-        if rings:
-            points.draw_marked(page, spots, lambda k: run.history.batches[at[k]], points.ring(theme, size + 9), box)
+        if has_rings(experiment, run):
+            ring = points.ring(theme, size + (9 if len(experiment.runs) == 1 else 6))
+            points.draw_marked(page, spots, lambda k: run.history.batches[at[k]], ring, box)
+    draw_waiting(page, box, experiment, timeline, which)
     if run.diverged_at is not None:
         draw_banner(page, box, diverged_phrases(run, page.say), experiment.diverged_by(run, timeline.times).tolist())
 
 
-def has_rings(experiment: DataExperiment) -> bool:
-    """Whether each step's batch is ringed: for a run that is alone, if all its rows are drawn and stay in place."""
-    (run, *others), plane = experiment.runs, experiment.plane
+def _batches_differ(experiment: DataExperiment) -> bool:
+    return len({spec.batch(experiment.rows) for spec in experiment.specs}) > 1
+
+
+def has_rings(experiment: DataExperiment, run: DataRun) -> bool:
+    """Whether each step's batch is ringed: for a lone run or where batches differ, if all rows are drawn in place."""
+    plane, is_telling = run.plane, len(experiment.runs) == 1 or _batches_differ(experiment)
     return (
-        not others and 0 < len(run.history.batches[-1]) < experiment.rows == len(plane.train) and has_fixed_rows(plane)
+        is_telling and 0 < len(run.history.batches[-1]) < experiment.rows == len(plane.train) and has_fixed_rows(plane)
     )
 
 
-def mark_entries(page: Page, experiment: DataExperiment, rings: bool = False, own_plots: bool = True) -> list[Entry]:
+def has_trails(experiment: DataExperiment) -> bool:
+    """Whether each run leaves a trail, to show the noise that comes with its batch. A network's would be a tangle."""
+    return _batches_differ(experiment) and has_fixed_rows(experiment.plane) and not experiment.has_network
+
+
+def mark_entries(page: Page, experiment: DataExperiment, own_plots: bool = True) -> list[Entry]:
     """The key to the marks that are no class. Some are drawn only where each run has its own plot."""
     theme, say, plane, margin = page.theme, page.say, experiment.plane, experiment.runs[0].loss.margin
+    is_ringed = any(has_rings(experiment, run) for run in experiment.runs)
     entries = [
         (own_plots and margin is not None, Entry(say("rows that push"), points.pushing_ring(theme, 12))),
         (own_plots and margin, Entry(say("margin"), Mark("_", 14, None, theme.ink, 1.2))),
-        (rings, Entry(say("this step’s batch"), points.ring(theme, 15))),
+        (own_plots and is_ringed, Entry(say("this step’s batch"), points.ring(theme, 15))),
+        (own_plots and has_trails(experiment), Entry(say("just before"), Mark("_", 14, None, theme.secondary, 1))),
         (plane.test, Entry(say("held out"), points.hollow(theme, theme.secondary, "o", 11))),
         (plane.outside and has_fixed_rows(plane), Entry(say("outside the view"), points.arrowhead(theme))),
         (own_plots and plane.width > 2 and plane.classes, Entry(say("wrong"), points.cross(theme))),

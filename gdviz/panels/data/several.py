@@ -6,7 +6,7 @@ from gdviz.draw.legend import Legend, class_entries
 from gdviz.draw.page import LINE, Page
 from gdviz.panels.data.plot import axes_of, draw_run, mark_entries, shows_confidence
 from gdviz.panels.run_marks import run_entries
-from gdviz.panels.tiles import tiled
+from gdviz.panels.tiles import tile_shape, tiled
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import DataExperiment
 from gdviz.solver.naming import batch_phrase, rate_phrase, tight
@@ -42,7 +42,10 @@ def _draw_key(page: Page, box: Box, experiment: DataExperiment) -> Box:
 
 def draw_several(page: Page, experiment: DataExperiment, timeline: Timeline, box: Box) -> None:
     box, (x, y, names) = _draw_key(page, box, experiment), axes_of(experiment, page.say)
-    tiles = tiled(page, box, len(experiment.runs), (x, y), names, lines=2 if experiment.specs else 1)
+    rows, columns = tile_shape(len(experiment.runs), box)
+    # On the epoch clock the runs differ in their steps, so those get a line where the plots are narrow.
+    has_third_line = experiment.epochs and box.width / columns < 260 and box.height / rows > 300
+    tiles = tiled(page, box, len(experiment.runs), (x, y), names, 3 if has_third_line else 2 if experiment.specs else 1)
     for which, (top, plot) in enumerate(tiles):
         _draw_heading(page, top, experiment, timeline, which)
-        draw_run(page, plot, experiment, timeline, which, rings=False)
+        draw_run(page, plot, experiment, timeline, which)

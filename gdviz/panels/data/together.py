@@ -4,9 +4,9 @@ from gdviz.draw.box import Box
 from gdviz.draw.page import Page
 from gdviz.draw.pen import Pen
 from gdviz.draw.plot import framed
-from gdviz.panels.data.fits import draw_predictions, fitted_line
+from gdviz.panels.data.fits import draw_predictions
+from gdviz.panels.data.lines import draw_ghost, model_line
 from gdviz.panels.data.plot import axes_of, draw_rows, has_fixed_rows
-from gdviz.panels.data.zones import zones
 from gdviz.panels.run_marks import run_looks
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import DataExperiment
@@ -24,14 +24,11 @@ def draw_together(page: Page, experiment: DataExperiment, timeline: Timeline, bo
         return
     draw_rows(page, plot, plane)
 
+    for which, colour in enumerate(colours):
+        draw_ghost(page, plot, experiment, which, colour)
+
     def paint(pen: Pen, k: int) -> None:
         for run, positions, colour in runs:
-            field = run.field_at(positions[k])
-            if plane.classes:
-                lines = [zone.shape for zone in zones(field, plot.box, banded=False) if zone.owner is None]
-            else:
-                lines = [fitted_line(plot, field)]
-            for line in lines:
-                pen.line(line, colour, 2.4, clip=plot.box)
+            pen.line(model_line(plot, plane, run.field_at(positions[k])), colour, 2.4, clip=plot.box)
 
     page.animate(paint)

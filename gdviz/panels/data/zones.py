@@ -110,7 +110,7 @@ def zones(field: Field, box: Box, banded: bool = True) -> Iterator[Zone]:
     """Everything to paint, in order."""
     if (scores := clipped(field.scores)) is None:
         return
-    grid, odds = mesh(scores.shape, box), log_odds(scores)
+    grid, odds = mesh(scores.shape, box), log_odds(scores) if banded else scores
 
     # Without probabilities there are two shades at most: a light one within the margin, and the other beyond it.
     lightest = _BEYOND_MARGIN if field.margin == 0 else 0

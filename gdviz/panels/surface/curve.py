@@ -11,17 +11,19 @@ from gdviz.draw.box import Box
 from gdviz.draw.heading import Value, draw_heading
 from gdviz.draw.legend import Entry
 from gdviz.draw.page import LINE, Page
-from gdviz.draw.pen import DOTTED, Mark, Pen, joined
+from gdviz.draw.pen import DASHED, DOTTED, Mark, Pen, joined
 from gdviz.draw.plot import Plot, Scale
 from gdviz.draw.points import solid
 from gdviz.options.settings import Limits
-from gdviz.panels.run_marks import run_entries
+from gdviz.panels.run_marks import GHOST_TINT, run_entries
 from gdviz.panels.surface.contours import Locate
 from gdviz.panels.tiles import tiled
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import FunctionExperiment
+from gdviz.solver.functions import Function
 from gdviz.solver.hops import Hop, hops_of
 from gdviz.solver.naming import rate_phrase, tight
+from gdviz.solver.optimizers.second_order import Newton
 from gdviz.solver.surface import LossSurface
 from gdviz.wording.numbers import fixed, significant
 
@@ -43,7 +45,7 @@ _MOST_EXPLAINED_STEPS = 100  # beyond, the words would change too fast to read
 
 def _height_scale(surface: LossSurface) -> Scale:
     """From under the lowest point, where the arrow goes, to no more than a few times the start's height above it."""
-    start = surface.paths[0][0, 1]
+    start = max(path[0, 1] for path in surface.paths)
     heights = np.append(surface.heights[np.isfinite(surface.heights)], start)
     low, high = heights.min(), heights.max()
     usual_low, usual_high = np.quantile(heights, [0.05, 0.6])
@@ -113,6 +115,28 @@ def _draw_run(page: Page, plot: Plot, path: Array, positions: Array, hops: dict[
     page.animate(paint)
 
 
+def _draw_ghost(page: Page, plot: Plot, path: Array, entry: Entry) -> None:
+    spots, faint = _near(plot, path[: _FIRST_HOPS + 1]), page.theme.tint(entry.colour or page.theme.ink, GHOST_TINT)
+    page.line(joined(_arcs(spots, _ARC)), faint, 1.2, DOTTED, plot.box)
+    page.marks(spots, Mark("o", 6, None, faint, 1.2), plot.box)
+
+
+def _draw_parabolas(page: Page, plot: Plot, function: Function, hops: Sequence[Hop], entry: Entry) -> None:
+    """In each picture, the parabola with the curve's height, slope and curvature, and a mark where it is level."""
+    colour, across = entry.colour or page.theme.ink, np.linspace(plot.x.low, plot.x.high, 120)
+
+    @np.errstate(all="ignore")
+    def paint(pen: Pen, k: int) -> None:
+        x, slope = hops[k].x, hops[k].slope
+        height, curvature = function.value(np.array([x])), function.hessian(np.array([x]))[0, 0]
+        places = np.append(across, x - slope / curvature)
+        points = _near(plot, np.column_stack([places, height + (places - x) * (slope + curvature * (places - x) / 2)]))
+        pen.line(points[:-1], colour, 1.5, DASHED, plot.box)
+        pen.marks(points[-1:], Mark("o", 8, page.theme.page, colour, 1.5), plot.box)
+
+    page.animate(paint)
+
+
 def _written(values: Sequence[float], width: float, sign: str = "") -> list[str]:
     """With the decimals that a view of this width can show."""
     decimals = max(2 if width < 30 else 1, 2 - math.floor(math.log10(width)))
@@ -164,15 +188,23 @@ def draw_curve(
 ) -> Locate:
     function, say, plots = experiment.function, page.say, []
     surface = experiment.surface((across := limits[0] or experiment.usual_limits[0],))
-    scales = Scale(*across), Scale(*limits[1]) if limits[1] else _height_scale(surface)
+    scales = (
+        Scale(*across),
+        Scale(*limits[1]) if limits[1] else _height_scale((experiment.first or experiment).surface((across,))),
+    )
     explain = experiment.end <= _MOST_EXPLAINED_STEPS
     rates = [tight(rate_phrase(spec, say)) for spec in experiment.specs]
     names = [name if rate in name else f"{name} {rate}" for name, rate in zip(experiment.names(say), rates)]
-    entries = run_entries(page, experiment, names if box.width / len(names) > 280 else None)
+    is_one_rate = experiment.varies("start") and len(set(rates)) == 1  # the subtitle gives it
+    entries = run_entries(page, experiment, names if box.width / len(names) > 280 and not is_one_rate else None)
     for which, (top, plot) in enumerate(tiled(page, box, len(names), scales, ("", ""), 2 + explain)):
         at = timeline.heads[which]
         hops = hops_of(function, experiment.runs[which], at, surface)
         _draw_function(page, plot, surface)
+        if experiment.earlier and experiment.ghost_of(which):
+            _draw_ghost(page, plot, experiment.earlier.surface((across,)).paths[which], entries[which])
+        if isinstance(experiment.specs[which].optimizer, Newton):
+            _draw_parabolas(page, plot, function, [hops[index] for index in at], entries[which])
         _draw_run(page, plot, surface.paths[which], timeline.positions[which], hops, entries[which])
         _draw_words(page, top, plot, function.variables[0], entries[which], [hops[index] for index in at], explain)
         plots.append(plot)

@@ -21,6 +21,7 @@ class Terrain:
     positions: Sequence[Array]  # each run's step in each picture, with a fraction while it glides
     bottom: str  # what the lowest minimum is called
     arrows: Sequence[Array] = ()  # for each run and picture: the way downhill and the next step, as two (x, y)
+    ghosts: Sequence[tuple[Array, str]] = ()  # the path and the colour of each run that has been replaced
     gentleness: float = 1.0  # above 1, the floor is stretched less
 
     @property

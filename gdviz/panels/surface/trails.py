@@ -12,6 +12,7 @@ from gdviz.draw.page import Page
 from gdviz.draw.pen import Mark, Pen
 from gdviz.draw.points import solid
 from gdviz.panels.labeller import Labeller
+from gdviz.panels.run_marks import GHOST_TINT
 from gdviz.panels.surface.clipping import cut_to_square, is_inside
 from gdviz.panels.surface.terrain import Terrain
 
@@ -78,6 +79,9 @@ def draw_trails(page: Page, box: Box, terrain: Terrain, to_page: ToPage, labels:
         for path, positions, look in zip(paths, terrain.positions, terrain.looks):
             pen.marks(placed(between(path.__getitem__, positions[k])[None]), solid(*look, 14, theme.page, 1.3), box)
 
+    for path, colour in terrain.ghosts:
+        corners = terrain.in_cube(path[:: len(path) // _MOST_CORNERS | 1])
+        page.line(to_page(cut_to_square(corners)), theme.tint(colour, 1.5 * GHOST_TINT), 1.5, clip=box)
     page.animate(paint_lines)
     page.overlay(paint_places)
     page.animate(paint_heads)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,19 @@ from gdviz.errors import InputError
 from gdviz.solver.terms import Terms, center_and_spread
 
 Layer = tuple[Array, Array]  # (…, outputs, inputs) weights and (…, outputs) biases
+
+ByScores = Callable[[Array], Array]  # the gradient of each row's loss by some (outputs, rows) scores
+_IMAGINARY = 1e-100
+
+
+def derivative(function: Callable[[Array], Array], point: Array, direction: Array) -> Array:
+    """By a complex step, which subtracts nothing and so is exact to the last digit."""
+    return function(point + 1j * _IMAGINARY * direction).imag / _IMAGINARY
+
+
+def curvatures(by_scores: ByScores, scores: Array) -> Array:
+    """The (outputs, outputs, rows) second derivatives of each row's loss by its scores."""
+    return np.array([derivative(by_scores, scores, unit[:, None]) for unit in np.eye(len(scores))])
 
 
 class Scaling(NamedTuple):
@@ -38,7 +52,7 @@ class Model(ABC):
 
     is_weight: Array  # which parameters are weights, and not biases
     sizes: tuple[int, ...] = ()  # of its inputs and of each layer, if it is a chain of dense layers
-    is_linear = False
+    is_linear = is_users = False
     activation = ""  # what follows each hidden layer, if that is known
 
     def __init__(self, scaling: Scaling, outputs: int) -> None:
@@ -50,8 +64,22 @@ class Model(ABC):
         """The (…, outputs, rows) scores of (…, parameters)."""
 
     @abstractmethod
-    def gradient(self, params: Array, X: Array, by_scores: Callable[[Array], Array]) -> Array:
-        """The gradient by the parameters, summed over the rows. `by_scores` gives the gradient by some scores."""
+    def gradient(self, params: Array, X: Array, by_scores: ByScores) -> Array:
+        """The gradient by the parameters, summed over the rows."""
+
+    def hessian(self, params: Array, X: Array, by_scores: ByScores) -> Array:
+        """Likewise the second derivatives."""
+        gradient = partial(self.gradient, X=X, by_scores=by_scores)
+        return np.array([derivative(gradient, params, unit) for unit in np.eye(len(params))])
+
+    def training_scores(self, params: Array, X: Array) -> Array:
+        """The scores that `gradient` works from."""
+        return self.forward(params, X)
+
+    @property
+    def parts(self) -> list[Array]:
+        """The positions of each matrix or vector that is trained, in its own shape."""
+        return [part for layer in self.layers(np.arange(self.is_weight.size)) for part in layer]
 
     @abstractmethod
     def random_start(self, seed: int) -> Array: ...

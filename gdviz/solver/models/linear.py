@@ -1,11 +1,9 @@
 """The linear model, over features or their polynomial terms."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from gdviz.arrays import Array
-from gdviz.solver.models import Layer, Model, Scaling
+from gdviz.solver.models import ByScores, Layer, Model, Scaling, curvatures
 
 
 class Linear(Model):
@@ -22,8 +20,11 @@ class Linear(Model):
     def forward(self, params: Array, X: Array) -> Array:
         return params.reshape(params.shape[:-1] + self.shape) @ X.T
 
-    def gradient(self, params: Array, X: Array, by_scores: Callable[[Array], Array]) -> Array:
+    def gradient(self, params: Array, X: Array, by_scores: ByScores) -> Array:
         return (by_scores(params.reshape(self.shape) @ X.T) @ X).ravel()
+
+    def hessian(self, params: Array, X: Array, by_scores: ByScores) -> Array:
+        return np.block([[X.T * one @ X for one in row] for row in curvatures(by_scores, self.forward(params, X))])
 
     def random_start(self, seed: int) -> Array:
         return np.random.RandomState(seed).standard_normal(self.is_weight.size)

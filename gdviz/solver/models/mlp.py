@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from gdviz.arrays import Array
-from gdviz.solver.models import Layer, Model, Scaling
+from gdviz.solver.models import ByScores, Layer, Model, Scaling
 
 
 def _relu(sums: Array) -> Array:
@@ -15,6 +15,10 @@ def _relu(sums: Array) -> Array:
 
 def _sigmoid(sums: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(0.5 * sums)  # a form that cannot overflow
+
+
+def _relu_slope(output: Array) -> Array:
+    return output.real > 0
 
 
 def _tanh_slope(output: Array) -> Array:
@@ -28,7 +32,7 @@ def _sigmoid_slope(output: Array) -> Array:
 # Each activation, and its slope as a function of its own output.
 ACTIVATIONS: dict[str, tuple[Callable[[Array], Array], Callable[[Array], Array]]] = {
     "tanh": (np.tanh, _tanh_slope),
-    "relu": (_relu, np.sign),
+    "relu": (_relu, _relu_slope),
     "sigmoid": (_sigmoid, _sigmoid_slope),
 }
 
@@ -68,7 +72,7 @@ class MLP(Model):
     def outputs_by_layer(self, params: Array, X: Array) -> list[Array]:
         return self._outputs(self.layers(params), X)[1:]
 
-    def gradient(self, params: Array, X: Array, by_scores: Callable[[Array], Array]) -> Array:
+    def gradient(self, params: Array, X: Array, by_scores: ByScores) -> Array:
         layers, parts = self.layers(params), []
         *inputs, scores = self._outputs(layers, X)
         by_sums = by_scores(scores)

@@ -2,7 +2,7 @@
 
 import copy
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import accumulate, pairwise
 from threading import RLock
@@ -15,7 +15,7 @@ from gdviz.arrays import Array
 from gdviz.errors import InputError, plural, quoted
 from gdviz.modules import in_eval_mode
 from gdviz.options import limits
-from gdviz.solver.models import Layer, Model, Scaling
+from gdviz.solver.models import ByScores, Layer, Model, Scaling, curvatures
 
 _IN_USE = RLock()  # a copy holds one set of parameters at a time, and PyTorch's generator belongs to the process
 _PLAIN = {bool, int, float, str}
@@ -32,7 +32,7 @@ def tensors_of(module: Any) -> list[Any]:
 
 
 @torch.no_grad()
-def state_of(tensors: list[Any]) -> Array:
+def state_of(tensors: Sequence[Any]) -> Array:
     """A copy of their values, as one vector."""
     return torch.cat([tensor.flatten() for tensor in tensors]).cpu().double().numpy()
 
@@ -97,6 +97,8 @@ class TorchModule(Model):
 
     The vector holds its buffers and frozen parameters too, so that each step is a whole state of the module.
     """
+
+    is_users = True
 
     def __init__(self, scaling: Scaling, classes: int, module: Any, seed: int, on_cpu: bool) -> None:
         super().__init__(scaling, classes if classes > 2 else 1)
@@ -213,7 +215,7 @@ class TorchModule(Model):
             scores = self._scores(X).numpy()
         return [*(given.cpu().double().numpy().T for _, given, _ in calls[1:]), scores]
 
-    def gradient(self, params: Array, X: Array, by_scores: Callable[[Array], Array]) -> Array:
+    def gradient(self, params: Array, X: Array, by_scores: ByScores) -> Array:
         if not self._is_trained.any():
             raise InputError("Every parameter of the module is frozen. Call requires_grad_(True) on it.")
         with self._holding(params, training=True):
@@ -223,6 +225,31 @@ class TorchModule(Model):
         gradient = np.zeros(len(params))
         gradient[self._is_trained] = torch.cat([part.reshape(-1) for part in parts]).cpu().double().numpy()
         return gradient
+
+    def training_scores(self, params: Array, X: Array) -> Array:
+        with self._holding(params, training=True), torch.no_grad():
+            return self._scores(X).numpy()
+
+    def hessian(self, params: Array, X: Array, by_scores: ByScores) -> Array:
+        """That of the loss's second-order expansion in the scores, which is the same and which PyTorch can follow."""
+        with self._holding(params, training=True):
+            scores, trained = self._scores(X), [tensor for tensor in self._tensors if tensor.requires_grad]
+            here, shift = scores.detach().numpy(), scores - scores.detach()
+            first, second = torch.from_numpy(by_scores(here)), torch.from_numpy(curvatures(by_scores, here))
+            expansion = (first * shift).sum() + (second * shift * shift[:, None]).sum() / 2
+            slopes = torch.autograd.grad(expansion, trained, create_graph=True, materialize_grads=True)
+            rows = [
+                state_of(torch.autograd.grad(slope, trained, retain_graph=True, materialize_grads=True))
+                for slope in torch.cat([part.reshape(-1) for part in slopes])
+            ]
+        hessian = np.zeros((len(params), len(params)))
+        hessian[np.ix_(self._is_trained, self._is_trained)] = rows
+        return hessian
+
+    @property
+    def parts(self) -> list[Array]:
+        places = zip(self._tensors, pairwise(self._ends))
+        return [np.arange(*ends).reshape(tensor.shape) for tensor, ends in places if tensor.requires_grad]
 
     def after_step(self, before: Array, after: Array, X: Callable[[], Array]) -> Array:
         """With the running statistics that the step's rows lead to."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.options import checks
-from gdviz.solver.objective import Objective
+from gdviz.solver.batches import BatchObjective
 from gdviz.solver.optimizers import FirstOrder, State, key
 
 
@@ -35,6 +35,32 @@ class RMSprop(Adagrad):
 
     def remember(self, squares: Array, gradient: Array) -> Array:
         return self.alpha * squares + (1 - self.alpha) * gradient * gradient
+
+
+Pair = tuple[Array, Array]
+
+
+@dataclass(frozen=True)
+class Adadelta(FirstOrder):
+    """RMSprop scaled by the size of its own past steps (Zeiler, 2012):  θ ← θ − ηg√(u + ε)/√(s + ε)."""
+
+    rho: float = key(0.9)
+    eps: float = key(1e-6, checks.positive)
+    rule = (
+        r"$s \leftarrow \rho s + (1 - \rho)\,g^2$",
+        r"$d = g\,\sqrt{(u + \varepsilon)/(s + \varepsilon)}$",
+        r"$u \leftarrow \rho u + (1 - \rho)\,d^2$",
+        r"$\theta \leftarrow \theta - \eta\,d$",
+    )
+
+    def init(self, params: Array) -> Pair:
+        return np.zeros_like(params), np.zeros_like(params)
+
+    def update(self, gradient: Array, state: Pair, lr: float) -> tuple[Array, Pair]:
+        squares, steps = state
+        squares = self.rho * squares + (1 - self.rho) * gradient * gradient
+        change = gradient * np.sqrt((steps + self.eps) / (squares + self.eps))
+        return -lr * change, (squares, self.rho * steps + (1 - self.rho) * change * change)
 
 
 Moments = tuple[int, Array, Array]
@@ -72,6 +98,6 @@ class AdamW(Adam):
     weight_decay: float = key(0.01, checks.not_negative)
     rule = (*Adam.rule[:2], r"$\theta \leftarrow \theta - \eta\,(\hat{m}/(\sqrt{\hat{v}} + \varepsilon) + \lambda w)$")
 
-    def step(self, objective: Objective, batch: Array, params: Array, state: State, lr: float) -> tuple[Array, State]:
-        change, state = self.update(objective.gradient(params, batch), state, lr)
+    def step(self, objective: BatchObjective, params: Array, state: State, lr: float) -> tuple[Array, State]:
+        change, state = self.update(objective.gradient(params), state, lr)
         return params * (1 - lr * self.weight_decay * objective.is_weight) + change, state

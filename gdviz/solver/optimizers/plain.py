@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gdviz.arrays import Array
 from gdviz.solver.optimizers import FirstOrder, key
 
@@ -37,3 +39,20 @@ class Nesterov(Momentum):
     def update(self, gradient: Array, velocity: Array, lr: float) -> tuple[Array, Array]:
         velocity = self.momentum * velocity + gradient
         return -lr * (gradient + self.momentum * velocity), velocity
+
+
+@dataclass(frozen=True)
+class Lion(FirstOrder):
+    """Steps of one length, by the sign of a momentum (Chen and others, 2023):  θ ← θ − η sign(β₁m + (1 − β₁)g)."""
+
+    beta1: float = key(0.9)
+    beta2: float = key(0.99)
+    rule = (
+        r"$c = \beta_1 m + (1 - \beta_1)\,g$",
+        r"$\theta \leftarrow \theta - \eta\,\mathrm{sign}(c)$",
+        r"$m \leftarrow \beta_2 m + (1 - \beta_2)\,g$",
+    )
+
+    def update(self, gradient: Array, mean: Array, lr: float) -> tuple[Array, Array]:
+        change = -lr * np.sign(self.beta1 * mean + (1 - self.beta1) * gradient)
+        return change, self.beta2 * mean + (1 - self.beta2) * gradient

@@ -8,7 +8,7 @@ import numpy as np
 from gdviz.arrays import Array
 from gdviz.data.dataset import Rows
 from gdviz.data.models import Answer
-from gdviz.solver.descent import NO_ROWS
+from gdviz.solver.batches import NO_ROWS
 from gdviz.solver.history import History
 from gdviz.solver.losses import Loss, Metrics, predicted
 from gdviz.solver.projection import DataPlane, Field
@@ -142,5 +142,5 @@ class SnapshotRun(DataRun):
         metrics = self._snapshots[index].metrics
         return Step._make([int(self.steps[index]), *(float(metrics.get(name, np.nan)) for name in Step._fields[1:])])
 
-    def columns(self, steps: Array, params: Array) -> Metrics:
+    def columns(self, steps: Array, params: Array, epochs: Array | None) -> Metrics:
         return {"step": steps} | self.metrics(np.arange(len(steps)))

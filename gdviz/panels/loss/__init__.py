@@ -8,13 +8,13 @@ from os.path import commonprefix
 
 import numpy as np
 
-from gdviz.arrays import Array
 from gdviz.draw.box import Box
 from gdviz.draw.curves import Curve, draw_curves, label_room
 from gdviz.draw.page import Page
 from gdviz.draw.pen import DASHED, Mark, Pen
 from gdviz.draw.plot import Plot, Scale, framed
 from gdviz.options.settings import Look
+from gdviz.panels.loss.curves import curves_of, ghost_curves, held_out_colour
 from gdviz.panels.run_marks import run_looks
 from gdviz.scene.slots import Slot, Span
 from gdviz.scene.timeline import Timeline
@@ -22,18 +22,23 @@ from gdviz.solver.experiment import Experiment, FunctionExperiment
 from gdviz.solver.runs import DataRun, Run
 from gdviz.wording.numbers import significant
 
-_CURVE_POINTS = 400
 _HIGHEST = 2.5  # times the start; a run that goes above leaves the panel and spoils it for nobody
 _DEEPEST = 1e-7  # of the start, on a log scale
 
 
-def _scale(curves: Sequence[Curve], floor: float | None, log: bool) -> Scale:
+def _scale(curves: Sequence[Curve], floor: float | None, log: bool, first: Sequence[Run]) -> Scale:
+    """`first` are the runs whose view is kept, if any. It grows only downward, for a run that does better."""
+    theirs = [losses for run in first for losses in (run.losses, run.held_out_losses) if losses is not None]
+    own = [curve.y for curve in curves] + [curve.band.ravel() for curve in curves if curve.band is not None]
     # A log scale cannot reach a minimum of 0.
-    values = np.concatenate([curve.y for curve in curves] + [[floor] if floor else []])
-    values = values[np.isfinite(values)]
-    start = float(curves[0].y[0])
-    high = min(values.max(), start + (_HIGHEST - 1) * (abs(start) or 1))
-    low = max(values.min(), start - 1e6 * (abs(start) or 1))
+    values, upper = (np.concatenate([*parts, [floor] if floor else []]) for parts in (own + theirs, theirs or own))
+    start = (
+        max(float(run.losses[0]) for run in first)
+        if first
+        else max(float(curve.y[0]) for curve in curves if not curve.dashes)
+    )
+    high = min(upper[np.isfinite(upper)].max(), start + (_HIGHEST - 1) * (abs(start) or 1))
+    low = max(values[np.isfinite(values)].min(), start - 1e6 * (abs(start) or 1))
     if log and low >= 0 and high > 3 * low:
         low = max(low, high * _DEEPEST)
         return Scale(low * (low / high) ** 0.03, high * (high / low) ** 0.04, log=True)
@@ -48,54 +53,16 @@ def _rounded_outward(scale: Scale) -> Scale:
     return scale._replace(low=10.0 ** math.floor(math.log10(scale.low)) if scale.log else scale.low, high=high)
 
 
-def _thinned(experiment: Experiment[Run], run: Run, positions: Array, losses: Array) -> tuple[Array, Array, Array]:
-    """A run's clock, its losses, and the head in each picture.
-
-    Where steps were thinned, the curve is sampled evenly (on epoch ends for unshuffled rows), or the dense start would
-    look noisier than the rest.
-    """
-    at = positions.astype(int)
-    steps, descent = run.steps[: at[-1] + 1], run.history.descent
-    clock, kept = experiment.time_of(run, steps), np.arange(len(steps))
-    if len(steps) <= steps[-1]:
-        if descent and not descent.shuffle and descent.epoch_at(steps[-1]) >= _CURVE_POINTS / 10:
-            kept = np.flatnonzero(descent.epoch_at(steps) % 1 == 0)
-        firsts = np.unique((clock[kept] / clock[-1] * _CURVE_POINTS).astype(int), return_index=True)[1]
-        kept = np.union1d(kept[firsts], at)
-    return clock[kept], losses[kept], kept.searchsorted(at) + positions % 1
-
-
-def _held_out_colour(page: Page) -> str:
-    """For a run that is alone."""
-    return page.theme.run_look(3)[0]
-
-
-def _curves(page: Page, experiment: Experiment[Run], timeline: Timeline, width: float) -> list[Curve]:
-    """A curve for each run and a dashed one for its held-out rows: labelled with its value if alone, else by name."""
-    theme, curves = page.theme, []
-    names = page.fit_all(experiment.names(page.say), page.small._replace(bold=True), 0.45 * width - 23)
-    for run, at, name, (colour, shape) in zip(experiment.runs, timeline.positions, names, run_looks(page, experiment)):
-        for losses, dashes in [(run.losses, ()), (run.held_out_losses, DASHED)]:
-            if losses is None:
-                continue
-            curve = Curve(*_thinned(experiment, run, at, losses), colour, "" if dashes else shape, dashes=dashes)
-            if len(names) == 1:
-                ink = _held_out_colour(page) if dashes else colour
-                style, values = page.digits._replace(colour=theme.legible(ink), bold=True), losses[at.astype(int)]
-                curve = curve._replace(colour=ink, shape=shape, labels=list(map(significant, values)), style=style)
-            elif not dashes:
-                curve = curve._replace(labels=[name] * len(at), style=page.coloured(colour, bold=True))
-            curves.append(curve)
-    return curves
-
-
 def _details(page: Page, experiment: Experiment[Run]) -> list[str]:
     """Wordings for the heading, longest first."""
     run, say = experiment.runs[0], page.say
+    seeds = [say("median and 80% of {n} seeds", n=len(experiment.seeds))] if experiment.repeats else []
     if not isinstance(run, DataRun):
-        return []
-    name = say(run.loss.caption) + (" + L2" if run.problem and run.problem.objective.l2 else "")
-    return [f"{name}, {say('dashed: held out')}", say("dashed: held out")] if run.plane.test else [name]
+        return seeds
+    is_penalised = any(variant.settings.l2 for variant in experiment.variants)
+    parts = [say(run.loss.caption) + (" + L2" if is_penalised else ""), *seeds]
+    parts += [say("dashed: held out")] if run.plane.test else []
+    return [", ".join(parts[first:]) for first in range(len(parts))]
 
 
 def _wants_log(page: Page, experiment: Experiment[Run]) -> bool:
@@ -116,7 +83,7 @@ def _mark_best_step(page: Page, plot: Plot, experiment: Experiment[Run], timelin
     if run.held_out_losses is None or (best := run.best_index) is None:
         return
     [(x, y)] = plot.at([(experiment.time_of(run, run.steps[best]), run.held_out_losses[best])])
-    colour = _held_out_colour(page) if is_alone else run_looks(page, experiment)[which][0]
+    colour = held_out_colour(page) if is_alone else run_looks(page, experiment)[which][0]
     style = page.coloured(colour)._replace(halo=theme.page)
     wordings = [] if experiment.readings else [page.say("best: step {n}", n=int(run.steps[best]))]
     name = page.first_fitting([*wordings, page.say("best")], style, box.width / 2) if is_alone else ""
@@ -141,20 +108,22 @@ def _without_common_words(readings: Sequence[str]) -> tuple[str, tuple[str, ...]
 
 def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box) -> None:
     """A model that is watched alone gets a plain filled curve. Others get a log scale if it helps, and the minimum."""
-    say, end = page.say, (timeline.end if timeline.is_live else timeline.times[-1]) or 1
-    curves, details = _curves(page, experiment, timeline, box.width), _details(page, experiment)
+    say, end = page.say, (timeline.end if timeline.is_live or experiment.first else timeline.times[-1]) or 1
+    curves, details = curves_of(page, experiment, timeline, box.width), _details(page, experiment)
     log = _wants_log(page, experiment)
     clock, floor, readings = say("Epochs") if experiment.epochs else say("Steps"), None, experiment.readings
     if readings:
         clock, readings = _without_common_words(readings)
     if not log:
-        curves[0] = curves[0]._replace(filled=len(experiment.runs) == 1)
+        curves[0] = curves[0]._replace(
+            filled=len(experiment.runs) == 1 and not (experiment.earlier or experiment.repeats)
+        )
         if not (experiment.epochs or experiment.readings):
             by_step = say("{loss}, by step", loss=details[0]) if details else say("the point’s height, by step")
             clock, details = "", [by_step, *details]
     elif experiment.minimum:
         floor = experiment.minimum.loss
-    scale = _scale(curves, floor, log)
+    scale = _scale(curves, floor, log, experiment.first.runs if experiment.first else ())
     if timeline.is_live:
         scale = _rounded_outward(scale)
     if scale.log:
@@ -184,7 +153,9 @@ def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box)
         if y + 16 < plot.box.bottom:  # in a very low plot it would lie on the ticks
             page.text(plot.box.left + 4, y + 13, label, page.small._replace(halo=page.theme.page))
         lowest_label = y - 5
-    for which in () if timeline.is_live else range(len(experiment.runs)):
+    for ghost in ghost_curves(page, experiment):
+        page.line(plot.at(np.column_stack([ghost.x, ghost.y])).clip(-1e4, 1e4), ghost.colour, 2, clip=plot.box)
+    for which in () if timeline.is_live or experiment.repeats else range(len(experiment.runs)):
         _mark_best_step(page, plot, experiment, timeline, which)
     draw_curves(page, plot, curves, lowest_label)
 
