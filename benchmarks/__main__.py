@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[1]
 SECTIONS = [
     *(exports.against_expert, exports.against_plain, exports.sizes, exports.other_formats, exports.any_animation),
     *(window.window, numerics.solver, networks.network, networks.watch, numerics.optimum),
-    *(growth.cold_start, growth.million_rows, growth.tenfold, growth.libraries),
+    *(growth.cold_start, growth.comparisons, growth.million_rows, growth.tenfold, growth.libraries),
 ]
 MARK = "<!-- make bench writes what follows -->"
 

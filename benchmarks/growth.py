@@ -26,6 +26,13 @@ def cold_start():
         yield Result(f"`gdviz {command}`", _command(command), imports, "s", faster=False)
 
 
+def comparisons():
+    """Fair comparisons from a cold start, against the default `gdviz compare`"""
+    usual = _command("compare")
+    for flags in ("--seeds 10", "--tune"):
+        yield Result(f"`{flags}`", _command("compare", *flags.split(), repeats=2), usual, "s", at_most=3)
+
+
 def million_rows():
     """A million rows by ten columns, from CSV to GIF"""
     table = blobs(rows=1_000_000, features=9)
