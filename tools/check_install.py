@@ -21,7 +21,7 @@ sys.addaudithook(refuse)
 COMMANDS = [
     "boundary --lang ja -o a.gif -o a.mp4 -o a.webp -o a.html -o a.png -o a.svg -o a.csv",
     "boundary spirals",
-    "compare",
+    "compare --seeds 2",
     "regression",
     "landscape",
     "landscape x^2",

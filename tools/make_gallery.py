@@ -18,11 +18,12 @@ GALLERY = ROOT / "output" / "gallery"
 SCENES = ROOT / "scenes"
 # The lessons and the README's picture come first, and keep every frame.
 FRONT = [*sorted(SCENES.glob("lesson_*.py")), SCENES / "network_1_spirals.py"]
-FRAMES = 36  # for the others, so that the tracked pictures stay under 10 MB
+FRAMES, WIDTH = 32, 800  # for the others, so that the tracked pictures stay under 10 MB
 INTRODUCTION = f"""# Gallery
 
 Each picture comes from the file under it, in `scenes/`. Render one with `gdviz render scenes/boundary.py`, or all of
-them with `gdviz render scenes`. `make gallery` writes this page; pictures after the third are cut to {FRAMES} frames.
+them with `gdviz render scenes`. `make gallery` writes this page; pictures after the third are cut to {FRAMES} frames
+and {WIDTH} pixels.
 """
 
 
@@ -45,7 +46,7 @@ if __name__ == "__main__":
     GALLERY.mkdir(parents=True, exist_ok=True)
     page = [INTRODUCTION]
     with tempfile.TemporaryDirectory() as folder:
-        for scene in render(FRONT, folder) + render(others, folder, "--frames", str(FRAMES)):
+        for scene in render(FRONT, folder) + render(others, folder, "--frames", str(FRAMES), "--size", str(WIDTH)):
             file, fresh = Path(scene["scene"]), Path(scene["files"][0]["path"])
             if not ((GALLERY / fresh.name).exists() and looks_the_same(fresh, GALLERY / fresh.name)):
                 shutil.copyfile(fresh, GALLERY / fresh.name)
