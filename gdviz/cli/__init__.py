@@ -21,6 +21,13 @@ def _fail(message: object, status: int) -> NoReturn:
     sys.exit(status)
 
 
+def _usage_fault(error: click.UsageError) -> str:
+    """For a flag that belongs to other commands, those commands."""
+    flag = error.option_name if isinstance(error, click.NoSuchOption) else None
+    owners = [name for name, command in group.commands.items() if any(flag in one.opts for one in command.params)]
+    return f"{flag} is a flag of {', '.join(owners)}, and not of this command." if owners else error.format_message()
+
+
 def _drop_inherited_backend() -> None:
     """A notebook hands MPLBACKEND to its commands, and matplotlib will not load if that backend is not installed here.
 
@@ -45,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         click.echo(request.format_message())
         sys.exit(0)
     except click.UsageError as error:
-        _fail(f"{error.format_message()} See {error.ctx.command_path if error.ctx else 'gdviz'} --help.", 2)
+        _fail(f"{_usage_fault(error)} See {error.ctx.command_path if error.ctx else 'gdviz'} --help.", 2)
     except InputError as error:
         _fail(error.for_command_line, 2)
     except (click.Abort, KeyboardInterrupt):

@@ -30,13 +30,13 @@ def _draw_value(page: Page, box: Box, y: float, taken: float, value: Value, styl
     return True
 
 
-def _name_style(page: Page, box: Box, entry: Entry) -> Style:
-    return page.coloured(entry.colour or page.theme.ink, bold=True)._replace(size=17 if box.width > 230 else 15)
+def name_style(page: Page, width: float, colour: str | None = None) -> Style:
+    return page.coloured(colour or page.theme.ink, bold=True)._replace(size=17 if width > 230 else 15)
 
 
 def draw_name(page: Page, box: Box, entry: Entry, style: Style | None = None) -> float:
     """The mark and the name, on the box's first line. Returns the width that they take."""
-    style, y = style or _name_style(page, box, entry), box.top + 10
+    style, y = style or name_style(page, box.width, entry.colour), box.top + 10
     name = page.fit(entry.name, style, box.width - 19)
     page.marks([(box.left + 6, y)], entry.mark)
     page.text(box.left + 19, y, name, style)
@@ -44,20 +44,30 @@ def draw_name(page: Page, box: Box, entry: Entry, style: Style | None = None) ->
 
 
 def draw_heading(
-    page: Page, box: Box, entry: Entry, score: Value, details: Sequence[str], count: Value | None = None
+    page: Page,
+    box: Box,
+    entry: Entry,
+    score: Value,
+    details: Sequence[str],
+    count: Value | None = None,
+    longest: str = "",
 ) -> None:
     """The name and `score` on one line; if the box has a second, the first of `details` that fits.
 
-    `count` goes on a third line, or beside that detail if there is room.
+    `count` goes on a third line, or beside that detail if there is room. Headings that are given the `longest` of
+    their names are all arranged alike.
     """
-    style = _name_style(page, box, entry)
+    style = name_style(page, box.width, entry.colour)
     bold = page.digits._replace(bold=True)
     # The name gives up its weight if that lets it stand whole, or beside the score.
     rooms = (box.width - 19, box.width - 19 - 6 - page.width(score.widest, bold))
-    thin, thick = (page.width(entry.name, style._replace(bold=weight)) for weight in (False, True))
+    thin, thick = (page.width([entry.name, longest], style._replace(bold=weight)) for weight in (False, True))
     style = style._replace(bold=not any(thin <= room < thick for room in rooms) and thick <= rooms[0])
     y = box.top + 10
-    scored = _draw_value(page, box, y, draw_name(page, box, entry, style) + 6, score, bold)
+    taken = draw_name(page, box, entry, style)
+    if box.height >= 2 * LINE:  # the score has a second line to go to
+        taken = max(taken, 19 + page.width(longest, style))
+    scored = _draw_value(page, box, y, taken + 6, score, bold)
     if box.height >= 2 * LINE:
         room = box.width if scored else box.width - page.width(score.widest, bold) - 8
         detail = page.first_fitting(details, page.small, room)

@@ -6,7 +6,7 @@ from gdviz.draw.page import Page
 from gdviz.layouts.phrases import choice_phrase, data_phrases, model_phrase, surface_phrase, training_phrases
 from gdviz.layouts.training import TrainingScene
 from gdviz.options.settings import CompareSettings
-from gdviz.panels.data import together_slot
+from gdviz.panels.data import marks_slot, together_slot
 from gdviz.scene.slots import Slot, Span, column, first_that_fits, if_wide, optional, row
 from gdviz.solver.experiment import DataExperiment, FunctionExperiment
 from gdviz.solver.naming import batch_phrase, caption_of, rate_phrase
@@ -79,7 +79,7 @@ class CompareScene(SeveralRunsScene):
                 "start": say("{n} starts, side by side", n=count),
             }
             return titles.get(varied[0], say("{n} networks, side by side", n=count))
-        if varied:
+        if varied or (not self.only_optimizer and any(one.varied for one in result.variants)):
             return say("{n} runs, side by side", n=count)
         if self.only_optimizer:
             return say("{optimizer} with {n} different settings", optimizer=self.only_optimizer, n=count)
@@ -118,7 +118,8 @@ class TableLandscapeScene(SeveralRunsScene):
         surface = self.panel(page, "surface")
         if len(self.result.by_surface) > 1:
             below = row(together_slot(page, self.result, self.timeline), self.panel(page, "loss"))
-            return first_that_fits(column(surface, replace(below, height=Span(230, 3.6))), surface)
+            below = replace(below, height=Span(230, 3.6))
+            return first_that_fits(column(surface, below, marks_slot(page, self.result), gap=8), surface)
         panels = first_that_fits(self.data_beside_surface(page, self.result), surface)
         return self.with_key(page, panels, ["surface"])
 

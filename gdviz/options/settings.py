@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from typing import Any, Self
 
-from gdviz.errors import InputError, quoted, suggestion
+from gdviz.errors import InputError, listing, quoted, suggestion
 from gdviz.options import catalog, checks, limits
 from gdviz.options.variations import Variation, variations
 
@@ -36,7 +36,8 @@ def checked(name: str, check: checks.Check, value: Any) -> Any:
     try:
         return check(value)
     except ValueError as expected:
-        raise InputError(f"{name} must be {expected}, not {quoted(value)}.") from None
+        is_texts = isinstance(value, tuple) and value and all(isinstance(one, str) for one in value)
+        raise InputError(f"{name} must be {expected}, not {listing(value) if is_texts else quoted(value)}.") from None
 
 
 @dataclass(frozen=True)

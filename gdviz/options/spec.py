@@ -12,7 +12,12 @@ from gdviz.options.settings import checked
 def name_in(spec: str, known: Collection[str], what: str) -> str:
     name = spec.partition(":")[0].strip().lower()
     if name not in known:
-        raise InputError(f"There is no {what} {quoted(name)}. Choose from {listing(known)}.")
+        way_out = (
+            f"Give each {what} separately, repeating its flag."
+            if "," in name
+            else f"Choose from {listing(known, most=20)}."
+        )
+        raise InputError(f"There is no {what} {quoted(name)}. {way_out}")
     return name
 
 

@@ -56,18 +56,20 @@ def _turned(spec: OptimizerSpec, turns: Sequence[Turn], rows: int, visited: Visi
 
 
 def _optimizers(scene: Scene) -> list[tuple[OptimizerSpec, Collection[str]]]:
-    """Each optimizer that the scene was given, as its first run has it, with the names of what is varied."""
+    """Each optimizer that the scene was given, as its first run has it, with the settings in which its runs differ."""
     if not isinstance(scene.result, Experiment):
         return []
-    found: dict[int, tuple[OptimizerSpec, Collection[str]]] = {}
+    found: dict[int, tuple[OptimizerSpec, set[str]]] = {}
     for spec, variant in zip(scene.result.specs, scene.result.variants):
         keys = {key: value for key, value in spec.keys.items() if key not in variant.varied}
-        found.setdefault(variant.origin, (replace(spec, keys=keys), variant.varied))
+        first, differing = found.setdefault(variant.origin, (replace(spec, keys=keys), set(variant.varied)))
+        if "lr" not in differing and spec.lr != first.lr:  # each was tuned or lowered to its own
+            differing.add("lr")
     return list(found.values())
 
 
 def dials_of(scene: Scene) -> list[dict[str, str]]:
-    """For each optimizer that can be steered, what each of its dials shows. A setting that is varied has none."""
+    """For each optimizer, what each of its dials shows. A setting in which its runs differ has none."""
     groups = []
     for spec, varied in _optimizers(scene):
         dials, rows = {"optimizer": spec.caption, "learning rate": brief(spec.lr)}, scene.result.rows

@@ -88,6 +88,10 @@ def train_varied(dataset: Dataset, settings: CompareSettings, cache: Cache) -> D
     specs = specs_of(settings.optimizers or [optimizer])
     variants = variants_of(specs, settings)
     if len({one.spec.batch(rows) for one in variants}) > 1 and not (settings.steps or settings.epochs):
+        if len(specs) > 1 and any(one.spec.usual_batch is None and "batch" not in one.spec.keys for one in variants):
+            note(
+                "Each optimizer has its own default batch, and all rows at once make fewer steps; batch=10 evens that."
+            )
         usual = specs[0] if len(specs) == 1 else OptimizerSpec.of(optimizer)
         whole, rest = divmod(steps, usual.steps_per_epoch(rows))
         return train_by_epoch(dataset, variants, whole + rest * usual.batch(rows) / rows, cache)

@@ -155,7 +155,8 @@ class Experiment(ABC, Generic[R]):
             [math.inf if one.last is None else run.fair_loss(one.last) for one in repeats]
             for run, repeats in zip(self.runs, self.repeats)
         ]
-        return np.nan_to_num(losses, nan=np.inf, posinf=np.inf)
+        # Runs that reach one minimum differ only by rounding, and tie.
+        return np.vectorize(lambda loss: float(f"{loss:.11g}"))(np.nan_to_num(losses, nan=np.inf, posinf=np.inf))
 
     @property
     def seeds(self) -> list[int]:
@@ -163,9 +164,9 @@ class Experiment(ABC, Generic[R]):
 
     def _seed_summaries(self, which: int) -> dict[str, object]:
         run, entries = self.runs[which], []
-        for seed, one in zip(self.seeds, self.repeats[which]):
+        for seed, one, ranked in zip(self.seeds, self.repeats[which], self.final_losses[which].tolist()):
             metrics = dict.fromkeys(run.judged(run.params[0])) if one.last is None else run.judged(one.last)
-            entries.append({"seed": seed, **metrics, "diverged": one.diverged_at is not None})
+            entries.append({"seed": seed, **metrics, "ranked_loss": ranked, "diverged": one.diverged_at is not None})
         return {"seeds": entries, "wins": wins(self.final_losses)[which]}
 
     def verdict(self) -> dict[str, Any]:

@@ -76,4 +76,4 @@ def lead_over(leader: Array, other: Array) -> dict[str, object]:
     ahead, behind = int((leader < other).sum()), int((leader > other).sum())
     chance = 2 * sum(math.comb(ahead + behind, n) for n in range(min(ahead, behind) + 1)) / 2 ** (ahead + behind)
     is_exact = len(set(leader)) == len(set(other)) == 1 and ahead + behind > 0  # no seed changes either
-    return {"ahead": ahead, "behind": behind, "within_noise": chance > _CHANCE and not is_exact}
+    return {"ahead": ahead, "behind": behind, "exact": is_exact, "within_noise": chance > _CHANCE and not is_exact}

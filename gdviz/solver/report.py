@@ -29,15 +29,24 @@ _COLUMNS = {
 
 def _seeds_report(summary: dict[str, Any]) -> str:
     runs, winner = summary["runs"], summary.get("winner")
-    count, loss = len(runs[0]["seeds"]), "test_loss" if "test_loss" in runs[0] else "loss"
-    rows = [[f"over {count} seeds", "wins", f"median {_COLUMNS[loss][0]}", "lowest", "highest"]]
+    first, count = runs[0]["seeds"][0], len(runs[0]["seeds"])
+    is_penalised = any(
+        one["loss"] and not math.isclose(one["ranked_loss"], one["loss"]) for run in runs for one in run["seeds"]
+    )
+    loss = "test loss" if "test_loss" in first else "loss less the penalty" if is_penalised else "loss"
+    rows = [[f"over {count} seeds", "wins", f"median {loss}", "lowest", "highest"]]
     for run in runs:
-        losses = sorted(math.inf if one[loss] is None else one[loss] for one in run["seeds"])
+        losses = sorted(math.inf if one["ranked_loss"] is None else one["ranked_loss"] for one in run["seeds"])
         rows.append([run["name"], str(run["wins"]), *(f"{x:.4g}" for x in (median(losses), losses[0], losses[-1]))])
-    lines = [f"The first table is for seed {runs[0]['seeds'][0]['seed']}.", "", table(rows), ""]
+    lines = [f"The first table is for seed {first['seed']}.", "", table(rows), ""]
     for lead in summary.get("leads", ()):
         verdict = "the gap is within the noise" if lead["within_noise"] else "a clear gap"
-        lines.append(f"{winner} beats {lead['run']} on {lead['ahead']} of {count} seeds: {verdict}.")
+        if lead["exact"]:
+            verdict = "no seed changes either"
+        if lead["ahead"] or lead["behind"]:
+            lines.append(f"{winner} beats {lead['run']} on {lead['ahead']} of {count} seeds: {verdict}.")
+        else:
+            lines.append(f"{winner} and {lead['run']} tie on every seed.")
     if count < FEWEST_TELLING_SEEDS and any(lead["within_noise"] for lead in summary.get("leads", ())):
         lines.append(f"It takes {FEWEST_TELLING_SEEDS} seeds or more to tell a gap from noise.")
     return "\n".join(lines).strip()

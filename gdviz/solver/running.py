@@ -36,6 +36,7 @@ class Made(NamedTuple):
     history: History  # on the first seed
     repeats: list[Repeat]  # on every seed, if there are several
     usual_lr: float  # the rate that it would have had, if none had been lowered
+    is_seeded: bool = False  # whether the seeds change its start or its shuffles
 
 
 def _made(plan: Plan, thinning: Thinning, fewest_steps: int, cache: Cache) -> Made:
@@ -60,7 +61,7 @@ def _made(plan: Plan, thinning: Thinning, fewest_steps: int, cache: Cache) -> Ma
         if repeats[0].lr == rate:
             repeats += cache.call(repeats_of, tuple(others), on_sample, plan.on_test, thinning)
         if (lowest := min(one.lr for one in repeats)) == rate:
-            return Made(history, repeats, usual)
+            return Made(history, repeats, usual, len(set(shown)) > 1)
         rate = lowest
 
 
@@ -83,5 +84,7 @@ def note_troubles(experiment: Experiment[Run], made: Sequence[Made], advice: str
             note(f"{name} diverged at step {run.diverged_at:,}. {advice}")
         elif run.steps[-1] == 0:
             note(f"{name} takes no step in {experiment.epochs:g} epochs; --steps compares by steps.")
-    if experiment.repeats and (experiment.final_losses == experiment.final_losses[:, :1]).all():
+    if experiment.repeats and not any(one.is_seeded for one in made):
         note("No run here shuffles rows or starts at random, so every seed gives the same; try --start random.")
+    if getattr(experiment.variants[0].settings, "tune", False) and all("lr" in spec.keys for spec in experiment.specs):
+        note("Every run has a learning rate of its own, so nothing is tuned.")

@@ -9,6 +9,7 @@ from gdviz.errors import InputError, listing, quoted, suggestion
 from gdviz.options import checks, limits
 from gdviz.options.settings import CompareSettings, Training, checked
 from gdviz.options.variations import Variation
+from gdviz.report import note
 from gdviz.solver.models.spec import NETWORK_KEYS, ModelSpec
 from gdviz.solver.optimizers.presets import PRESETS
 from gdviz.solver.optimizers.spec import OptimizerSpec
@@ -75,6 +76,8 @@ def variants_of(specs: Sequence[OptimizerSpec], settings: CompareSettings) -> li
         if one.name not in OF_TRAINING and not any(one.name in spec.key_checks for spec in specs):
             owners = listing(_owners(one.name))
             raise InputError(f"No optimizer here has a setting {quoted(one.name)} to vary. Add one of {owners}.")
+        if one.name in settings.given() or any(one.name in spec.keys for spec in specs):
+            note(f"The varied values of {one.name} take the place of the one that was given.")
         limits.within(len(one.values), limits.RUNS, "runs in a scene", "Give fewer values.")
     variants = []
     for origin, spec in enumerate(specs):

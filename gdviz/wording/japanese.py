@@ -261,6 +261,7 @@ _MODELS = {
     "row {n}/{rows}": "{n}/{rows}行",
     "first step: evaluation {n}": "最初のステップ: 評価{n}回目",
     "evaluation {n}": "評価{n}回目",
+    "score: {name}": "数値: {name}",
     "just before": "直前",
     ", won {n}": "（{n}勝）",
     "median and 80% of {n} seeds": "シード{n}個の中央値と80%の範囲",

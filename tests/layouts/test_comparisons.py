@@ -110,15 +110,15 @@ def test_each_seed_is_the_single_scene_and_wins_go_by_held_out_loss(settings):
 def test_seeds_keep_the_split_and_wins_leave_the_penalty_out():
     split = gdviz.compare("iris", optimizers=["gd", "adam"], steps=9, test=0.3, seeds=3)
     assert all(len({one["test_loss"] for one in run["seeds"]}) == 1 for run in split.summary["runs"])
-    assert any("every seed gives the same" in note for note in split.notes) and "a clear gap" in split.report
+    assert any("every seed gives the same" in note for note in split.notes) and "no seed changes" in split.report
     scene = gdviz.compare("iris", optimizers=["gd", "adam"], l2=0.1, steps=30, seeds=2)
     for run, losses in zip(scene.result.runs, scene.result.final_losses):
         assert losses[0] == pytest.approx(run.losses[-1] - 0.05 * (run.params[-1].reshape(3, 3)[:, :2] ** 2).sum())
 
 
-def test_equals_are_seldom_told_apart_and_a_run_that_blows_up_never_wins():
+def test_equals_tie_and_a_run_that_blows_up_never_wins():
     twins = gdviz.compare("iris", optimizers=["sgd:lr=0.3", "sgd:lr=0.3,name=Twin"], steps=30, seeds=8)
-    assert "within the noise" in twins.report
+    assert "tie on every seed" in twins.report and twins.summary["leads"][0]["within_noise"]
     lost, sound = gdviz.compare("wave", optimizers=["sgd:lr=900", "sgd"], steps=200, seeds=3).summary["runs"]
     assert (lost["wins"], sound["wins"], lost["seeds"][1]["loss"], lost["seeds"][1]["diverged"]) == (0, 3, None, True)
 

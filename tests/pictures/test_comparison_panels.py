@@ -112,7 +112,8 @@ def test_steering_a_varied_scene_turns_every_run_of_that_optimizer():
     scene = gdviz.compare("moons", vary="degree=1,3", steps=5)
     runs = steer(scene, Changes(), Turn(0, "learning rate", 1)).summary["runs"]
     assert [(run["degree"], run["lr"]) for run in runs] == [(1, 1), (3, 1)]
-    assert [list(dials) for dials in dials_of(scene.rebuild(vary="lr=1,2"))] == [["optimizer", "batch"]]
+    for differing in (scene.rebuild(vary="lr=1,2"), gdviz.compare(vary="standardize=no,yes")):
+        assert [list(dials) for dials in dials_of(differing)] == [["optimizer", "batch"]]
 
 
 @pytest.mark.parametrize("make", [gdviz.landscape, gdviz.regression, lambda: gdviz.landscape("x^2 + 9*y^2")])
