@@ -60,6 +60,12 @@ def boundary(
     size: int | str | Iterable[int] | None = (960,),
     frames: int | str | None = 200,
     title: str | None = None,
+    subtitle: str | None = None,
+    header: bool | None = True,
+    captions: str | Iterable[str] | Mapping[float | str, str] | None = (),
+    seconds: float | str | None = None,
+    pace: str | None = "auto",
+    at: float | str | Iterable[float | str] | None = (),
     theme: object = "light",
     lang: str | None = "en",
     fps: float | str | None = None,
@@ -127,6 +133,18 @@ def boundary(
         The most distinct pictures.
     title
         A title of your own; "" gives none.
+    subtitle
+        A line of your own under the title; "" gives none.
+    header
+        Leave out the title, the subtitle and the clock.
+    captions
+        Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
+    seconds
+        The running time, pauses included.
+    pace
+        How the steps are spread over the running time.
+    at
+        The moments for .png, .svg and .pdf; several make one sheet.  [default: end]
     theme
         The colours.
     lang
@@ -138,8 +156,8 @@ def boundary(
     max_size
         Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
     output
-        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
-        [default: output/<command>.gif]
+        Write .gif, .mp4, .webp or .html; .png, .svg or .pdf for a still; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif, or .png for stills]
     show
         Open the live window; without output=, write no file.
     quiet
@@ -187,6 +205,12 @@ def compare(
     size: int | str | Iterable[int] | None = (960,),
     frames: int | str | None = 200,
     title: str | None = None,
+    subtitle: str | None = None,
+    header: bool | None = True,
+    captions: str | Iterable[str] | Mapping[float | str, str] | None = (),
+    seconds: float | str | None = None,
+    pace: str | None = "auto",
+    at: float | str | Iterable[float | str] | None = (),
     theme: object = "light",
     lang: str | None = "en",
     fps: float | str | None = None,
@@ -262,6 +286,18 @@ def compare(
         The most distinct pictures.
     title
         A title of your own; "" gives none.
+    subtitle
+        A line of your own under the title; "" gives none.
+    header
+        Leave out the title, the subtitle and the clock.
+    captions
+        Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
+    seconds
+        The running time, pauses included.
+    pace
+        How the steps are spread over the running time.
+    at
+        The moments for .png, .svg and .pdf; several make one sheet.  [default: end]
     theme
         The colours.
     lang
@@ -273,8 +309,8 @@ def compare(
     max_size
         Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
     output
-        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
-        [default: output/<command>.gif]
+        Write .gif, .mp4, .webp or .html; .png, .svg or .pdf for a still; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif, or .png for stills]
     show
         Open the live window; without output=, write no file.
     quiet
@@ -296,6 +332,8 @@ def landscape(
     data: object = None,
     *,
     view: str | None = "2d",
+    camera: str | Iterable[float] | None = None,
+    spin: float | str | None = 0.0,
     optimizers: object = None,
     vary: str | Iterable[str] | Mapping[str, Iterable[object]] | None = (),
     seeds: int | str | None = 1,
@@ -323,6 +361,12 @@ def landscape(
     size: int | str | Iterable[int] | None = (960,),
     frames: int | str | None = 200,
     title: str | None = None,
+    subtitle: str | None = None,
+    header: bool | None = True,
+    captions: str | Iterable[str] | Mapping[float | str, str] | None = (),
+    seconds: float | str | None = None,
+    pace: str | None = "auto",
+    at: float | str | Iterable[float | str] | None = (),
     theme: object = "light",
     lang: str | None = "en",
     fps: float | str | None = None,
@@ -343,6 +387,10 @@ def landscape(
         By default, two kinds of penguin.
     view
         Contours or a surface.
+    camera
+        Where the 3D surface is seen from, in degrees as in matplotlib.
+    spin
+        How far the 3D camera turns during the run.
     optimizers
         gd, sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adadelta, adam, adamw, lion, newton or lbfgs,
         with keys lr, batch, schedule (constant, step, cosine), name and its own, as in adam:lr=0.05,batch=20.
@@ -402,6 +450,18 @@ def landscape(
         The most distinct pictures.
     title
         A title of your own; "" gives none.
+    subtitle
+        A line of your own under the title; "" gives none.
+    header
+        Leave out the title, the subtitle and the clock.
+    captions
+        Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
+    seconds
+        The running time, pauses included.
+    pace
+        How the steps are spread over the running time.
+    at
+        The moments for .png, .svg and .pdf; several make one sheet.  [default: end]
     theme
         The colours.
     lang
@@ -413,8 +473,8 @@ def landscape(
     max_size
         Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
     output
-        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
-        [default: output/<command>.gif]
+        Write .gif, .mp4, .webp or .html; .png, .svg or .pdf for a still; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif, or .png for stills]
     show
         Open the live window; without output=, write no file.
     quiet
@@ -452,6 +512,12 @@ def ordinal(
     size: int | str | Iterable[int] | None = (960,),
     frames: int | str | None = 200,
     title: str | None = None,
+    subtitle: str | None = None,
+    header: bool | None = True,
+    captions: str | Iterable[str] | Mapping[float | str, str] | None = (),
+    seconds: float | str | None = None,
+    pace: str | None = "auto",
+    at: float | str | Iterable[float | str] | None = (),
     theme: object = "light",
     lang: str | None = "en",
     fps: float | str | None = None,
@@ -503,6 +569,18 @@ def ordinal(
         The most distinct pictures.
     title
         A title of your own; "" gives none.
+    subtitle
+        A line of your own under the title; "" gives none.
+    header
+        Leave out the title, the subtitle and the clock.
+    captions
+        Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
+    seconds
+        The running time, pauses included.
+    pace
+        How the steps are spread over the running time.
+    at
+        The moments for .png, .svg and .pdf; several make one sheet.  [default: end]
     theme
         The colours.
     lang
@@ -516,8 +594,8 @@ def ordinal(
     out_dir
         Where the graded tables go; in Python, False writes none.
     output
-        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
-        [default: output/<command>.gif]
+        Write .gif, .mp4, .webp or .html; .png, .svg or .pdf for a still; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif, or .png for stills]
     show
         Open the live window; without output=, write no file.
     quiet
@@ -562,6 +640,12 @@ def regression(
     size: int | str | Iterable[int] | None = (960,),
     frames: int | str | None = 200,
     title: str | None = None,
+    subtitle: str | None = None,
+    header: bool | None = True,
+    captions: str | Iterable[str] | Mapping[float | str, str] | None = (),
+    seconds: float | str | None = None,
+    pace: str | None = "auto",
+    at: float | str | Iterable[float | str] | None = (),
     theme: object = "light",
     lang: str | None = "en",
     fps: float | str | None = None,
@@ -629,6 +713,18 @@ def regression(
         The most distinct pictures.
     title
         A title of your own; "" gives none.
+    subtitle
+        A line of your own under the title; "" gives none.
+    header
+        Leave out the title, the subtitle and the clock.
+    captions
+        Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
+    seconds
+        The running time, pauses included.
+    pace
+        How the steps are spread over the running time.
+    at
+        The moments for .png, .svg and .pdf; several make one sheet.  [default: end]
     theme
         The colours.
     lang
@@ -640,8 +736,8 @@ def regression(
     max_size
         Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
     output
-        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
-        [default: output/<command>.gif]
+        Write .gif, .mp4, .webp or .html; .png, .svg or .pdf for a still; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif, or .png for stills]
     show
         Open the live window; without output=, write no file.
     quiet
@@ -679,6 +775,12 @@ def replay(
     size: int | str | Iterable[int] | None = (960,),
     frames: int | str | None = 200,
     title: str | None = None,
+    subtitle: str | None = None,
+    header: bool | None = True,
+    captions: str | Iterable[str] | Mapping[float | str, str] | None = (),
+    seconds: float | str | None = None,
+    pace: str | None = "auto",
+    at: float | str | Iterable[float | str] | None = (),
     theme: object = "light",
     lang: str | None = "en",
     fps: float | str | None = None,
@@ -730,6 +832,18 @@ def replay(
         The most distinct pictures.
     title
         A title of your own; "" gives none.
+    subtitle
+        A line of your own under the title; "" gives none.
+    header
+        Leave out the title, the subtitle and the clock.
+    captions
+        Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
+    seconds
+        The running time, pauses included.
+    pace
+        How the steps are spread over the running time.
+    at
+        The moments for .png, .svg and .pdf; several make one sheet.  [default: end]
     theme
         The colours.
     lang
@@ -741,8 +855,8 @@ def replay(
     max_size
         Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
     output
-        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
-        [default: output/<command>.gif]
+        Write .gif, .mp4, .webp or .html; .png, .svg or .pdf for a still; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif, or .png for stills]
     show
         Open the live window; without output=, write no file.
     quiet
@@ -778,6 +892,12 @@ def thresholds(
     size: int | str | Iterable[int] | None = (960,),
     frames: int | str | None = 200,
     title: str | None = None,
+    subtitle: str | None = None,
+    header: bool | None = True,
+    captions: str | Iterable[str] | Mapping[float | str, str] | None = (),
+    seconds: float | str | None = None,
+    pace: str | None = "auto",
+    at: float | str | Iterable[float | str] | None = (),
     theme: object = "light",
     lang: str | None = "en",
     fps: float | str | None = None,
@@ -825,6 +945,18 @@ def thresholds(
         The most distinct pictures.
     title
         A title of your own; "" gives none.
+    subtitle
+        A line of your own under the title; "" gives none.
+    header
+        Leave out the title, the subtitle and the clock.
+    captions
+        Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
+    seconds
+        The running time, pauses included.
+    pace
+        How the steps are spread over the running time.
+    at
+        The moments for .png, .svg and .pdf; several make one sheet.  [default: end]
     theme
         The colours.
     lang
@@ -838,8 +970,8 @@ def thresholds(
     out_dir
         Where the graded tables go; in Python, False writes none.
     output
-        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
-        [default: output/<command>.gif]
+        Write .gif, .mp4, .webp or .html; .png, .svg or .pdf for a still; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif, or .png for stills]
     show
         Open the live window; without output=, write no file.
     quiet
@@ -875,6 +1007,12 @@ def watch(
     size: int | str | Iterable[int] | None = (960,),
     frames: int | str | None = 200,
     title: str | None = None,
+    subtitle: str | None = None,
+    header: bool | None = True,
+    captions: str | Iterable[str] | Mapping[float | str, str] | None = (),
+    seconds: float | str | None = None,
+    pace: str | None = "auto",
+    at: float | str | Iterable[float | str] | None = (),
     theme: object = "light",
     lang: str | None = "en",
     fps: float | str | None = None,
@@ -920,6 +1058,18 @@ def watch(
         The most distinct pictures.
     title
         A title of your own; "" gives none.
+    subtitle
+        A line of your own under the title; "" gives none.
+    header
+        Leave out the title, the subtitle and the clock.
+    captions
+        Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
+    seconds
+        The running time, pauses included.
+    pace
+        How the steps are spread over the running time.
+    at
+        The moments for .png, .svg and .pdf; several make one sheet.  [default: end]
     theme
         The colours.
     lang
@@ -931,8 +1081,8 @@ def watch(
     max_size
         Fit each picture under this, such as 3MB, giving up colours, then frames, then pixels.
     output
-        Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step. Repeatable.
-        [default: output/<command>.gif]
+        Write .gif, .mp4, .webp or .html; .png, .svg or .pdf for a still; .csv for a row a step. Repeatable.
+        [default: output/<command>.gif, or .png for stills]
     show
         Show the loop while it runs; False only records.
     quiet

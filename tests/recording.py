@@ -13,7 +13,7 @@ from tests.support import redrawn
 
 
 class Call(NamedTuple):
-    kind: str  # fill, line, marks, image or text
+    kind: str  # fill, line, marks, image, mesh or text
     points: np.ndarray  # in layout pixels, from the top left
     look: object  # a colour, a Mark or the text
     moving: bool
@@ -38,7 +38,7 @@ class Picture:
         self.scene, self.calls = scene.rebuild(), []
         with ExitStack() as stack:
             for pen in (Page, Brush):
-                for kind in ("fill", "line", "marks", "image", "text"):
+                for kind in ("fill", "line", "marks", "image", "mesh", "text"):
                     stack.enter_context(_recording(pen, kind, self.calls))
             self.pixels = redrawn(self.scene, k % len(scene.frames) * scene.timeline.glide + gliding)
         self.frame = self.scene.frames[k]

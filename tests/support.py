@@ -10,6 +10,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+from matplotlib.animation import AbstractMovieWriter
 from matplotlib.text import Text
 from PIL import Image, ImageSequence
 
@@ -45,6 +46,21 @@ def decoded(path):
             (np.array(frame.convert("RGB")), frame.info.get("duration")) for frame in ImageSequence.Iterator(image)
         ]
     return [pixels for pixels, _ in frames], [duration for _, duration in frames]
+
+
+class Recorder(AbstractMovieWriter):
+    """What matplotlib hands to any writer."""
+
+    def setup(self, fig, outfile, dpi=None):
+        super().setup(fig, outfile, dpi)
+        self.frames = []
+
+    def grab_frame(self, **options):
+        self.fig.savefig("frame.png", dpi=self.dpi, **options)
+        self.frames += decoded("frame.png")[0]
+
+    def finish(self):
+        pass
 
 
 def psnr(one, other):

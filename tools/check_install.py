@@ -19,7 +19,7 @@ def refuse(event, arguments):
 sys.addaudithook(refuse)
 """
 COMMANDS = [
-    "boundary --lang ja -o a.gif -o a.mp4 -o a.webp -o a.html -o a.png -o a.svg -o a.csv",
+    "boundary --lang ja -o a.gif -o a.mp4 -o a.webp -o a.html -o a.png -o a.svg -o a.pdf -o a.csv",
     "boundary spirals",
     "compare --seeds 2",
     "regression",

@@ -37,8 +37,11 @@ def _on_function(
 ) -> FunctionExperiment:
     function = source if isinstance(source, Function) else function_of(source, settings.start)
     is_curve = len(function.variables) == 1
-    if is_curve and settings.view == "3d":
-        raise InputError("--view cannot be 3d for a function of one variable, which is a curve. Leave it out.")
+    if is_curve and settings.is_3d:
+        flag = (
+            "--view cannot be 3d" if settings.view == "3d" else "--spin is not" if settings.spin else "--camera is not"
+        )
+        raise InputError(f"{flag} for a function of one variable, which is a curve. Leave that out.")
     check_names(settings.vary)
     usual = _CURVE_OPTIMIZERS if is_curve else _OPTIMIZERS
     specs = specs_of(settings.optimizers or ([optimizer_to_vary("gd", settings.vary)] if settings.vary else usual))

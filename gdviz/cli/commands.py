@@ -93,7 +93,8 @@ def _run(name: str, kind: type[Settings], data: str | None, as_json: bool, **fla
     kind().changed(
         {key: value for key, value in keywords.items() if not hasattr(Delivery, key)}
     )  # before heavy imports
-    show, source, default = keywords.pop("show", False), [] if data is None else [data], f"output/{name}.gif"
+    show, source = keywords.pop("show", False), [] if data is None else [data]
+    default = f"output/{name}.{'png' if 'at' in keywords else 'gif'}"
     if not show:
         keywords.setdefault("output", default)
     elif "output" not in keywords:

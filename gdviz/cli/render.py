@@ -90,7 +90,9 @@ def render_all(given: Sequence[str], out_dir: str, as_json: bool, changes: dict[
     """Render, print, and return the exit status."""
     files = _scene_files(given)
     quiet, show = changes.pop("quiet", False), changes.pop("show", False)
-    patterns = changes.pop("output", [] if show else [str(Path(out_dir) / "{name}.gif")])
+    patterns = changes.pop(
+        "output", [] if show else [str(Path(out_dir) / "{name}") + (".png" if "at" in changes else ".gif")]
+    )
     Look().changed({name: value for name, value in changes.items() if name != "panels"})  # each scene knows its own
     alone = len(files) == 1 or show
     orders = [

@@ -17,6 +17,7 @@ from gdviz.draw.pen import Mark, as_path
 from gdviz.draw.text import BASELINE, Style, sprite_of, typeset
 
 _rgba = lru_cache(maxsize=1024)(to_rgba)
+_SEAM = 0.6
 _ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
@@ -89,6 +90,27 @@ class Brush:
             if (rows, columns) != (height, width):
                 pixels = pixels[np.arange(height) * rows // height][:, np.arange(width) * columns // width]
             self.renderer.draw_image(context, left, bottom, pixels)
+        context.restore()
+
+    def mesh(self, points: Any, colours: Any, clip: Box | None = None) -> None:
+        context, (rows, columns) = self._context(None, 0, clip), colours.shape[:2]
+        colours = np.ascontiguousarray(colours.reshape(-1, 4))
+        edges = np.empty((0, 4)) if self._raster else colours  # viewers of vectors would show the seams
+        context.set_linewidth(0 if self._raster else _SEAM)
+        context.set_snap(False)
+        grid = np.ascontiguousarray(points)
+        self.renderer.draw_quad_mesh(
+            context,
+            self._transform,
+            columns,
+            rows,
+            grid,
+            np.zeros((1, 2)),
+            Affine2D(),
+            colours,
+            not self._raster,
+            edges,
+        )
         context.restore()
 
     def text(self, x: float, y: float, text: str, style: Style, align: str = "left") -> None:

@@ -88,7 +88,7 @@ class Card:
         half, divide = self._lines, divide if self.columns == 2 else inner.right
         for i, (name, texts) in enumerate(self.values.items()):
             y = inner.top + _ROW * (i % half + 0.5)
-            page.text(inner.left if i < half else divide + 18, y, name, page.small)
+            page.text(inner.left if i < half else divide + (18 if inner.width < 500 else 60), y, name, page.small)
             moving.append((divide if i < half else inner.right, y, texts, self._bold))
         y = inner.top + _ROW * half
         if self.values and self.rows:

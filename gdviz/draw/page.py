@@ -45,6 +45,17 @@ class ThemedFigure(Figure):
             super().draw(renderer)
 
 
+class _Painted(Artist):
+    """A fixed part that a Brush draws, since no stock artist suits both pixels and vectors."""
+
+    def __init__(self, paint: Callable[[Brush], None]) -> None:
+        super().__init__()
+        self._paint = paint
+
+    def draw(self, renderer: Any) -> None:
+        self._paint(Brush(renderer, self.get_transform()))
+
+
 class Page:
     def __init__(self, pixels: tuple[int, int], scale: float, theme: Theme, say: Words) -> None:
         self.theme, self.say, self.scale = theme, say, scale
@@ -148,6 +159,9 @@ class Page:
         image = BboxImage(self._on_figure(box), interpolation="nearest", origin="lower")
         image.set_data(pixels)
         self.keep(image)
+
+    def mesh(self, points: Any, colours: Any, clip: Box | None = None) -> None:
+        self.keep(_Painted(lambda brush: brush.mesh(points, colours, clip)))
 
     def text(self, x: float, y: float, text: str, style: Style, align: str = "left", **more: Any) -> None:
         if text:

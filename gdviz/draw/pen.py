@@ -35,6 +35,9 @@ class Pen(Protocol):
     def image(self, box: Box, pixels: Pixels) -> None:
         """RGBA pixels, from the bottom row up, stretched over the box with no smoothing."""
 
+    def mesh(self, points: Any, colours: Any, clip: Box | None = None) -> None:
+        """The cells of a (rows, columns, 2) grid in RGBA colours, painted row by row with hard edges."""
+
     def text(self, x: float, y: float, text: str, style: Style, align: str = "left") -> None:
         """One line, with its middle at y."""
 

@@ -51,12 +51,13 @@ NO_TICKS = Ticks((), ())
 
 
 @lru_cache(maxsize=256)
-def _round_ticks(scale: Scale, most: int) -> Ticks:
+def round_ticks(scale: Scale, most: int) -> Ticks:
     """At most `most` round values on the scale."""
     if scale.log and scale.high > 3 * scale.low:
         decades = range(math.floor(math.log10(scale.low)), math.ceil(math.log10(scale.high)) + 1)
         for steps in _LOG_STEPS:
             values = [v for d in decades for step in steps if scale.low <= (v := step * 10.0**d) <= scale.high]
+            values = [value for value in values if value >= scale.least]
             if len(values) <= most:
                 break
         values = values[:: -math.ceil(len(values) / most) or 1]
@@ -73,7 +74,7 @@ def _round_ticks(scale: Scale, most: int) -> Ticks:
 
 def y_ticks(scale: Scale, height: float) -> Ticks:
     for most in range(min(8, max(2, int(height / 56) + 2)), 0, -1):
-        ticks = _round_ticks(scale, most)
+        ticks = round_ticks(scale, most)
         if all(abs(b - a) * height >= 20 for a, b in pairwise(scale.share(ticks.values))):
             return ticks
     return NO_TICKS
@@ -83,11 +84,11 @@ def x_ticks(page: Page, scale: Scale, width: float, overhang: float = 12) -> Tic
     """Labels that keep apart, and reach no more than `overhang` past either end of the axis."""
     for most in range(min(8, max(2, int(width / 40) + 1)), 0, -1):
         spans = []
-        for value, label in zip(*_round_ticks(scale, most)):
+        for value, label in sorted(zip(*round_ticks(scale, most))):
             at, half = width * float(scale.share(value)), page.width(label, page.small) / 2
             if at - half >= -min(overhang, 20 if scale.names else 8) and at + half <= width + overhang:
                 spans.append((at - half, at + half, value, label))
-        if all(b[0] - a[1] >= 14 for a, b in pairwise(spans)):
+        if all(b[0] - a[1] >= (9 if scale.log else 14) for a, b in pairwise(spans)):
             return Ticks(tuple(span[2] for span in spans), tuple(span[3] for span in spans))
     return NO_TICKS
 
@@ -128,9 +129,10 @@ def _make_axes(page: Page, plot: Plot, xs: Ticks, ys: Ticks, grid: bool, pad: fl
     axes = page.axes(plot.box)
     axes.spines["left"].set_visible(False)
     axes.spines["bottom"].set_visible(grid)
-    if plot.y.log:
-        axes.set_yscale("log")
-        axes.minorticks_off()
+    for scale, set_scale in ((plot.x, axes.set_xscale), (plot.y, axes.set_yscale)):
+        if scale.log:
+            set_scale("log")
+            axes.minorticks_off()
     if grid:
         axes.tick_params("y", length=0, pad=TICK_ROOM, gridOn=True)
     axes.tick_params("x", pad=pad)

@@ -13,7 +13,8 @@ from gdviz.draw.fonts import families
 from gdviz.draw.theme import Theme
 
 DRAWING = RLock()  # matplotlib's settings and fonts belong to the whole process, so threads take turns
-_NOT_STYLE = ("backend", "interactive", "toolbar", "keymap.", "webagg.", "animation.", "svg.hashsalt", "timezone")
+_NOT_STYLE = ("backend", "interactive", "toolbar", "keymap.", "webagg.", "animation.", "timezone")
+_SET_WHEN_SAVING = ("svg.hashsalt", "pdf.fonttype")
 
 
 @lru_cache(maxsize=16)
@@ -42,7 +43,11 @@ def _settings(theme: Theme) -> dict[str, Any]:
     for axis in ("xtick", "ytick"):
         ours |= {f"{axis}.color": theme.rule, f"{axis}.labelcolor": theme.secondary}
         ours |= {f"{axis}.major.size": 4, f"{axis}.major.width": 1, f"{axis}.major.pad": 4}
-    defaults = {key: mpl.rcParamsDefault[key] for key in mpl.rcParamsDefault if not key.startswith(_NOT_STYLE)}
+    defaults = {
+        key: mpl.rcParamsDefault[key]
+        for key in mpl.rcParamsDefault
+        if not key.startswith(_NOT_STYLE + _SET_WHEN_SAVING)
+    }
     checked = mpl.RcParams(ours)
     return defaults | {key: checked[key] for key in ours}  # type: ignore[index]
 

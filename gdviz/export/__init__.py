@@ -1,1 +1,1 @@
-"""An ArtistAnimation turned into pixels, then into files. One module for each format."""
+"""An animation turned into pixels, then into files. One module for each format."""

@@ -1,12 +1,12 @@
 """What to give up, in order, to bring a file under a size: colours, then frames, then pixels."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gdviz.arrays import evenly
+from gdviz.scene.frames import Frames
 
 _COARSEST = 2
 _FEWEST_FRAMES = 16
@@ -52,7 +52,12 @@ class Cut:
         return [what for what, is_given_up in given_up.items() if is_given_up]
 
 
-def thinned(holds: Sequence[int], count: int) -> list[tuple[int, int]]:
-    """`count` (frame, hold) pairs with the first frame, the last frame and the running time of `holds`."""
-    kept = evenly(len(holds), count)
+def thinned(frames: Frames, count: int) -> list[tuple[int, int]]:
+    """About `count` (frame, hold) pairs with the first frame, the last frame, the pauses and the running time.
+
+    A pause keeps its own length, so the frame after it stays too.
+    """
+    holds = frames.holds
+    paused = [index + after for index in frames.pauses for after in (0, 1) if index + after < len(holds)]
+    kept = np.union1d(evenly(len(holds), count), paused).astype(int)
     return list(zip(kept.tolist(), np.add.reduceat(holds, kept).tolist()))

@@ -12,7 +12,7 @@ from pathlib import Path
 from gdviz.errors import ExportError, InputError, listing, quoted
 from gdviz.interrupts import stop_if_interrupted
 
-SUFFIXES = (".gif", ".mp4", ".webp", ".html", ".png", ".svg", ".csv")
+SUFFIXES = (".gif", ".mp4", ".webp", ".html", ".png", ".svg", ".pdf", ".csv")
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:

@@ -1,4 +1,4 @@
-"""The last frame as a PNG."""
+"""A still as a PNG."""
 
 from PIL import Image
 
@@ -13,11 +13,13 @@ class PngWriter(Writer):
 
     def finish(self) -> None:
         pixels = self.frames.pixels(-1)
-        if self.encoding.coarseness:
+        if self.encoding.coarseness:  # imageio cannot be given a palette
             palette = Palette([pixels], self.encoding.colours, _DECIBELS[self.encoding.coarseness])
             image = Image.fromarray(palette.index(packed(pixels) & 0xFFFFFF).reshape(pixels.shape[:2]))
             image.putpalette(palette.rgb)
+            image.save(self.path, "PNG")
         else:
-            image = Image.fromarray(pixels).convert("RGB")
-        image.save(self.path, "PNG")
+            from imageio.v3 import imwrite
+
+            imwrite(self.path, pixels[..., :3], plugin="pillow", extension=".png")
         self.count = 1

@@ -1,12 +1,13 @@
 """Saving: one drawing pass feeds every format's writer."""
 
 import os
-from collections.abc import Sequence
-from contextlib import ExitStack, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from matplotlib.animation import ArtistAnimation
+from matplotlib.animation import ArtistAnimation, FuncAnimation
 
 from gdviz.draw.style import DRAWING
 from gdviz.errors import InputError
@@ -18,7 +19,7 @@ from gdviz.export.html import HtmlWriter
 from gdviz.export.mp4 import Mp4Writer
 from gdviz.export.png import PngWriter
 from gdviz.export.sheets import write_sheet
-from gdviz.export.svg import SvgWriter
+from gdviz.export.vectors import VectorWriter
 from gdviz.export.webp import WebpWriter
 from gdviz.export.writer import Encoding, Writer
 from gdviz.options import checks, limits
@@ -34,13 +35,15 @@ WRITERS: dict[str, type[Writer]] = {
     ".webp": WebpWriter,
     ".html": HtmlWriter,
     ".png": PngWriter,
-    ".svg": SvgWriter,
+    ".svg": VectorWriter,
+    ".pdf": VectorWriter,
 }
 Saved = dict[str, Any]  # a file's entry in the summary
 
 
 _DPI = checks.between(10, 10_000)  # below this, fonts cannot be drawn at all
 Source = Scene | ForeignAnimation
+MakeFrames = Callable[[float], AbstractContextManager[Frames]]  # at a share of their full width
 
 
 def _draw(source: Source, frames: Frames, encoding: Encoding, drafts: Sequence[Path], most: int) -> list[Saved]:
@@ -53,7 +56,7 @@ def _draw(source: Source, frames: Frames, encoding: Encoding, drafts: Sequence[P
                 note(f"A GIF or WebP plays at most {fps:g} frames a second, so this one is slowed to that.")
             writers.append(stack.enter_context(kind(draft, frames, encoding._replace(fps=fps))))
         if moving := [writer for writer in writers if writer.animated]:
-            shots = progress(thinned(frames.holds, most), "Drawing", min(most, len(frames.holds)), "frames")
+            shots = progress(kept := thinned(frames, most), "Drawing", len(kept), "frames")
             # Other people's animations keep their own timing, even if they strobe.
             as_given = ((index, frames.pixels(index), hold) for index, hold in shots)
             for _, pixels, hold in (
@@ -84,27 +87,27 @@ def _encoding(source: Source, playback: Playback, fps: float) -> Encoding:
     return encoding._replace(colours=colours, title=source.title, alt=source.alt, lang=source.settings.lang)
 
 
-def _write_pictures(source: Source, drafts: dict[Path, Path], playback: Playback, dpi: float | None) -> list[Saved]:
+def _write_pictures(source: Source, frames_of: MakeFrames, drafts: dict[Path, Path], playback: Playback) -> list[Saved]:
     def fitted(path: Path, draft: Path, saved: Saved, budget: int) -> Saved:
         """Write `draft` again, smaller each time, until it is within the budget."""
         count, width, tries = len(film.holds) if WRITERS[draft.suffix].animated else 1, film.size[0], 0
         cut = Cut(count)
         while saved["bytes"] > budget:
             tries += 1
-            smaller = None if draft.suffix == ".svg" else cut.next(saved["bytes"], budget, width, tries)
+            smaller = None if WRITERS[draft.suffix] is VectorWriter else cut.next(saved["bytes"], budget, width, tries)
             if smaller is None:
                 raise InputError(
                     f"{path.name} cannot be brought under {budget:,} bytes; the least it takes is {saved['bytes']:,}."
                     " Raise --max-size."
                 )
             cut = smaller
-            with nullcontext(film) if cut.scale == 1 else source.film(cut.scale, dpi) as frames:
+            with nullcontext(film) if cut.scale == 1 else frames_of(cut.scale) as frames:
                 [saved] = _draw(source, frames, encoding._replace(coarseness=cut.coarseness), [draft], cut.frames)
         if given_up := cut.sacrifices(count, width, saved["width"]):
             note(f"To fit {budget:,} bytes, {path.name} gave up {', then '.join(given_up)}.")
         return saved | {"gave_up": given_up}
 
-    with DRAWING, source.film(1, dpi) as film:
+    with DRAWING, frames_of(1) as film:
         limits.within(len(film.holds), limits.FRAMES, "frames")
         limits.within(max(film.size), limits.PIXELS, "pixels a side", "Lower the dpi.")
         encoding, budget = _encoding(source, playback, film.fps), playback.max_size
@@ -126,27 +129,33 @@ def write(source: Source, outputs: Sequence[object], playback: Playback, dpi: fl
                     raise InputError(f"This animation has no table of steps for {path.name}. Save a picture.")
                 rows = write_sheet(draft, sheet, path.name)
                 saved[path] = {"bytes": draft.stat().st_size, "frames": 0, "rows": rows}
-        if pictures := {path: draft for path, draft in zip(paths, drafts) if path not in saved}:
-            saved |= zip(pictures, _write_pictures(source, pictures, playback, dpi))
+        pictures = {path: draft for path, draft in zip(paths, drafts) if path not in saved}
+        if isinstance(source, Scene) and source.timeline.stills:
+            if stills := {path: draft for path, draft in pictures.items() if not WRITERS[draft.suffix].animated}:
+                saved |= zip(stills, _write_pictures(source, partial(source.still, dpi=dpi), stills, playback))
+            else:
+                note("--at chooses the moments of a .png, .svg or .pdf, and no such file is being written.")
+        if others := {path: draft for path, draft in pictures.items() if path not in saved}:
+            saved |= zip(others, _write_pictures(source, partial(source.film, dpi=dpi), others, playback))
     return [{"path": str(path)} | saved[path] for path in paths]
 
 
 def save(
-    animation: ArtistAnimation | Scene,
+    animation: ArtistAnimation | FuncAnimation | Scene,
     *paths: str | os.PathLike[str],
     fps: float | None = None,
     loop: int | None = None,
     max_size: str | int | None = None,
     dpi: float | None = None,
 ) -> list[Saved]:
-    """Save a Scene or anyone's ArtistAnimation through the fast exporter.
+    """Save a Scene or anyone's FuncAnimation or ArtistAnimation through the fast exporter.
 
     Parameters
     ----------
     animation
         What to save.
     *paths
-        Each ends in .gif, .mp4, .webp, .html, .png or .svg.
+        Each ends in .gif, .mp4, .webp, .html, .png, .svg or .pdf.
     fps, loop, dpi
         By default the animation's own `interval` and `repeat`, and its figure's dpi.
     max_size
@@ -169,5 +178,5 @@ def save(
     given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
     if isinstance(animation, Scene):
         return animation.save(*paths, dpi=dpi, **given)
-    foreign = ForeignAnimation(animation, needs_interval=fps is None)
-    return write(foreign, paths, Playback(loop=0 if foreign.repeat else 1).changed(given), dpi)
+    with ForeignAnimation(animation, needs_interval=fps is None) as foreign:
+        return write(foreign, paths, Playback(loop=0 if foreign.repeat else 1).changed(given), dpi)

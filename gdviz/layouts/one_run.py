@@ -111,7 +111,7 @@ class OptimizerScene(OneRunScene):
         )
 
     @property
-    def subtitle(self) -> list[str]:
+    def usual_subtitle(self) -> list[str]:
         say, [spec] = self.say, self.result.specs
         return [
             model_phrase(self.result, say),

@@ -11,6 +11,7 @@ from gdviz.layouts.phrases import data_phrases, networks_phrase, surface_phrase
 from gdviz.layouts.several_runs import CompareScene
 from gdviz.options.settings import Look, Modelled
 from gdviz.reuse import Cache, Noted
+from gdviz.scene.directing import Direction
 from gdviz.scene.scene import Scene
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import DataExperiment
@@ -46,7 +47,7 @@ class ReplayScene(OneRunScene):
         return self.say("A decision boundary being learned")
 
     @property
-    def subtitle(self) -> list[str]:
+    def usual_subtitle(self) -> list[str]:
         return _subtitle(self.result, self.settings, self.say)
 
 
@@ -56,7 +57,7 @@ class LiveScene(ReplayScene):
     usually_shows_network = False  # it would take as long to draw as all the rest
     usual_height = 600
 
-    def paced(self) -> Timeline:
+    def paced(self, direction: Direction) -> Timeline:
         [run], reach = self.result.runs, _FIRST_REACH
         step = int(self.result.end)
         while reach < step:
@@ -73,7 +74,7 @@ class ReplaysScene(CompareScene):
         return self.say("{n} runs, side by side", n=len(self.result.runs))
 
     @property
-    def subtitle(self) -> list[str]:
+    def usual_subtitle(self) -> list[str]:
         return _subtitle(self.result, self.settings, self.say)
 
 
@@ -90,4 +91,6 @@ def live_scene(run: DataRun, settings: Modelled) -> Scene:
     """The surface and the user's own panels need the whole run, so they wait for its end."""
     panels = tuple(one for one in settings.panels if isinstance(one, str) and one != "surface")
     experiment = Noted(DataExperiment(runs=[run]), [])
-    return LiveScene.of(partial(_recorded, experiment), replace(settings, panels=panels, arrows=False))
+    return LiveScene.of(
+        partial(_recorded, experiment), replace(settings, panels=panels, arrows=False, captions=(), at=(), seconds=None)
+    )

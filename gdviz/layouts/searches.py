@@ -12,6 +12,7 @@ from gdviz.grading.study import Study
 from gdviz.options.settings import Scored, Searching
 from gdviz.panels.scorecard import one_line
 from gdviz.panels.search_marks import search_key
+from gdviz.scene.directing import Direction
 from gdviz.scene.pacing import search_timeline
 from gdviz.scene.scene import Scene
 from gdviz.scene.slots import Slot, column, first_that_fits, optional, row
@@ -61,7 +62,7 @@ class ThresholdsScene(Scene):
         return "" if predictions.table.label or columns == ("prediction",) else say("scores: {name}", name=columns[0])
 
     @property
-    def subtitle(self) -> list[str]:
+    def usual_subtitle(self) -> list[str]:
         say, study, predictions = self.say, self.result, self.result.baselines.predictions
         search, count = study.names(say)[0], study.baselines.grades - 1
         if not self._is_alone:
@@ -84,8 +85,11 @@ class ThresholdsScene(Scene):
             best=fixed(baselines.best.qwk, 4),
         )
 
-    def paced(self) -> Timeline:
-        return search_timeline(self.result, self.settings.frames, self.say)
+    def best_time(self) -> float:
+        return max((run[-1] for run in self.result.runs), key=lambda last: last.best_qwk).best_trial
+
+    def paced(self, direction: Direction) -> Timeline:
+        return search_timeline(self.result, direction, self.say)
 
     @cached_property
     def frames(self) -> Sequence[Any]:

@@ -18,6 +18,7 @@ from gdviz.wording.numbers import brief
 
 class SeveralRunsScene(TrainingScene):
     settings: CompareSettings
+    least_still_width = 720
 
     @property
     def only_optimizer(self) -> str:
@@ -90,7 +91,7 @@ class CompareScene(SeveralRunsScene):
         return say("{n} optimizers, the same work done", n=count)
 
     @property
-    def subtitle(self) -> list[str]:
+    def usual_subtitle(self) -> list[str]:
         say, result = self.say, self.result
         is_same_start = not any(map(result.varies, ("start", "hidden")))
         same = [say("same start")] if is_same_start else []
@@ -128,7 +129,7 @@ class TableLandscapeScene(SeveralRunsScene):
         return self.say("Routes down the loss surface")
 
     @property
-    def subtitle(self) -> list[str]:
+    def usual_subtitle(self) -> list[str]:
         say, result = self.say, self.result
         plotted = "data" in self.settings.panels or not self.names_panels
         batches = {batch_phrase(spec, result.rows, say) for spec in result.specs}
@@ -185,7 +186,7 @@ class FunctionLandscapeScene(SeveralRunsScene):
         return self.result.function.typeset
 
     @property
-    def subtitle(self) -> list[str]:
+    def usual_subtitle(self) -> list[str]:
         say, result = self.say, self.result
         start = [brief(number, 3) for number in result.start]
         formula = result.function.formula and f"{self.signature} = {result.function.formula}"

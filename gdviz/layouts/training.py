@@ -6,16 +6,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from gdviz.arrays import Sheet
 from gdviz.draw.page import Page
 from gdviz.errors import InputError
 from gdviz.options.settings import Modelled
 from gdviz.panels.data import marks_slot, together_slot
 from gdviz.panels.run_marks import run_key
+from gdviz.scene.directing import Direction
 from gdviz.scene.pacing import training_timeline, with_glides
 from gdviz.scene.scene import Scene
 from gdviz.scene.slots import Slot, Span, column, first_that_fits, row
-from gdviz.scene.timeline import FPS, Timeline
+from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import DataExperiment, Experiment
 from gdviz.solver.report import runs_report
 from gdviz.solver.runs import DataRun, Run
@@ -31,12 +34,20 @@ class TrainingScene(Scene):
     def usual_height(self) -> int:
         return 700
 
-    def paced(self) -> Timeline:
-        settings, timeline = self.settings, training_timeline(self.result, self.settings.frames, self.say)
+    def best_time(self) -> float:
+        """When any run's loss is lowest: held out, if any rows are."""
+        lows = []
+        for run in self.result.runs:
+            losses = np.nan_to_num(run.losses if run.held_out_losses is None else run.held_out_losses, nan=np.inf)
+            lows.append((losses.min(), float(self.result.time_of(run, run.steps[losses.argmin()]))))
+        return min(lows)[1]
+
+    def paced(self, direction: Direction) -> Timeline:
+        settings, timeline = self.settings, training_timeline(self.result, direction, self.say)
         if settings.arrows and not self.shows_surface:
             raise InputError("--arrows are drawn on the loss surface, and this picture has none. Add it to --panels.")
         glides = self.shows_surface or self.result.fits_numbers
-        return with_glides(timeline, self.result.runs, settings.frames, settings.fps or FPS) if glides else timeline
+        return with_glides(timeline, self.result.runs, direction) if glides else timeline
 
     def follow(self, earlier: Scene) -> None:
         if len(earlier.result.runs) == len(self.result.runs):

@@ -182,3 +182,13 @@ def held_out(value: object) -> object:
     if not 0 < share < 1:
         raise ValueError("a file, or a fraction between 0 and 1")
     return share
+
+
+def camera(value: str | Iterable[float]) -> tuple[float, float]:
+    try:
+        azimuth, elevation = numbers(value)
+    except ValueError:
+        azimuth = elevation = math.nan
+    if not 0 <= elevation <= 90:
+        raise ValueError("an azimuth and an elevation from 0 to 90, in degrees, with a comma between them")
+    return azimuth, elevation

@@ -9,6 +9,12 @@ class LookKeywords(TypedDict, total=False):
     size: int | str | Iterable[int] | None
     frames: int | str | None
     title: str | None
+    subtitle: str | None
+    header: bool | None
+    captions: str | Iterable[str] | Mapping[float | str, str] | None
+    seconds: float | str | None
+    pace: str | None
+    at: float | str | Iterable[float | str] | None
     theme: object
     lang: str | None
     panels: object
@@ -20,6 +26,12 @@ class AnyKeywords(TypedDict, total=False):
     size: int | str | Iterable[int] | None
     frames: int | str | None
     title: str | None
+    subtitle: str | None
+    header: bool | None
+    captions: str | Iterable[str] | Mapping[float | str, str] | None
+    seconds: float | str | None
+    pace: str | None
+    at: float | str | Iterable[float | str] | None
     theme: object
     lang: str | None
     panels: object
@@ -48,6 +60,8 @@ class AnyKeywords(TypedDict, total=False):
     seeds: int | str | None
     tune: bool | None
     view: str | None
+    camera: str | Iterable[float] | None
+    spin: float | str | None
     out_dir: object
     search: object
     trials: int | str | None

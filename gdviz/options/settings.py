@@ -5,7 +5,7 @@ from dataclasses import Field, dataclass, field, fields, replace
 from typing import Any, Self
 
 from gdviz.errors import InputError, listing, quoted, suggestion
-from gdviz.options import catalog, checks, limits
+from gdviz.options import catalog, checks, limits, moments
 from gdviz.options.variations import Variation, variations
 
 Limits = tuple[float, float] | None
@@ -79,8 +79,8 @@ class Delivery(Settings):
 
     output: tuple[Any, ...] = option(
         (), checks.several, "FILE",
-        "Write .gif, .mp4, .webp or .html; .png or .svg for the last frame; .csv for a row a step."
-        " Repeatable.  [default: output/<command>.gif]",
+        "Write .gif, .mp4, .webp or .html; .png, .svg or .pdf for a still; .csv for a row a step."
+        " Repeatable.  [default: output/<command>.gif, or .png for stills]",
         repeat=True,
     )  # fmt: skip
     show: bool = option(False, bool, "", "Open the live window; without -o, write no file.")
@@ -109,9 +109,28 @@ class Look(Playback):
     size: tuple[int, ...] = option((960,), checks.size, "W|WxH", "Pixels.  [default: 960 wide]")
     frames: int = option(200, checks.whole(2, limits.FRAMES), "N", "The most distinct pictures.")
     title: str | None = option(None, str, "TEXT", 'A title of your own; "" gives none.')
+    subtitle: str | None = option(None, str, "TEXT", 'A line of your own under the title; "" gives none.')
+    header: bool = option(True, bool, "", "Leave out the title, the subtitle and the clock.")
+    captions: tuple[moments.Caption, ...] = option(
+        (), moments.captions, "WHEN=TEXT",
+        "Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.",
+        name="caption", repeat=True,
+    )  # fmt: skip
+    seconds: float | None = option(None, checks.between(1, limits.SECONDS), "N", "The running time, pauses included.")
+    pace: str = option(
+        "auto", checks.one_of("auto", "even", "log"), "auto|even|log", "How the steps are spread over the running time."
+    )
+    at: tuple[moments.Moment, ...] = option(
+        (), moments.moments, "A,B,…", "The moments for .png, .svg and .pdf; several make one sheet.  [default: end]"
+    )
     theme: Any = option("light", checks.theme, "light|dark", "The colours.")
     lang: str = option("en", checks.one_of("en", "ja"), "en|ja", "The language of the picture.")
     panels: tuple[Any, ...] = _panels()
+
+    @property
+    def named_moments(self) -> list[moments.Moment]:
+        """Those that must have a picture."""
+        return [*(caption.when for caption in self.captions), *self.at]
 
 
 @dataclass(frozen=True)
@@ -224,6 +243,14 @@ class CompareSettings(Training):
 @dataclass(frozen=True)
 class LandscapeSettings(CompareSettings):
     view: str = option("2d", checks.one_of("2d", "3d"), "2d|3d", "Contours or a surface.")
+    camera: tuple[float, float] | None = option(
+        None, checks.camera, "AZIMUTH,ELEVATION", "Where the 3D surface is seen from, in degrees as in matplotlib."
+    )
+    spin: float = option(0.0, checks.between(-3600, 3600), "DEGREES", "How far the 3D camera turns during the run.")
+
+    @property
+    def is_3d(self) -> bool:
+        return self.view == "3d" or self.camera is not None or bool(self.spin)
 
     @property
     def main_plot(self) -> str:

@@ -95,4 +95,5 @@ def _draw(view: SearchView, beside_scores: bool, box: Box) -> None:
 def slot(page: Page, study: Study, timeline: Timeline, settings: Look) -> Slot:
     """In the usual layout its rows are level with those of the scores, whose names serve both."""
     view, is_named = lone_search(page, study, timeline, "matrix"), "matrix" in settings.panels
-    return Slot(partial(_draw, view, not is_named), side_width(page, study), Span(min(200, 0.4 * page.box.height), 3.5))
+    height = Span(min(200, 0.4 * page.box.height), 3.5)
+    return Slot(partial(_draw, view, not is_named), side_width(page, study), height, can_squeeze=False)

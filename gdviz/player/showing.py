@@ -11,6 +11,7 @@ from typing import Any
 from gdviz.export.html import video_element
 from gdviz.export.saving import write
 from gdviz.options.settings import Playback
+from gdviz.report import listening
 from gdviz.scene.scene import Scene
 
 
@@ -31,7 +32,8 @@ def cell_output(scene: Scene) -> dict[str, str]:
     """The video, and its last frame for viewers that play none, such as GitHub, each under its MIME type."""
     with tempfile.TemporaryDirectory() as folder:
         video, still = Path(folder) / "scene.mp4", Path(folder) / "scene.png"
-        [saved] = write(scene, [video], scene.settings)
+        with listening(quiet=bool(scene.timeline.stills)):  # they are for the PNG
+            [saved] = write(scene, [video], scene.settings)
         write(scene, [still], Playback())  # a size budget is for the video
         png = still.read_bytes()
         html = video_element(video.read_bytes(), scene.alt, saved["width"], scene.settings.loop, png)

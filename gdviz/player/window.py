@@ -20,10 +20,10 @@ from gdviz.player.changes import Changes
 from gdviz.player.controls import HEIGHT, Controls, Item, stepper
 from gdviz.player.steering import Turn, dials_of
 from gdviz.player.transport import Transport
-from gdviz.scene.film import Surveyor
 from gdviz.scene.flashes import FlashLimit
 from gdviz.scene.scene import Scene
 from gdviz.scene.stage import Stage
+from gdviz.scene.survey import Surveyor
 
 _DPI = 96
 _RESIZE_CALM = 0.08  # seconds without a new size before the scene is laid out again
@@ -126,6 +126,8 @@ class Player:
         """Solve again with some settings changed. A run replays; thresholds set by hand stay on show."""
         keywords, geometry = self._changes.keywords_for(self.scene), self._geometry()
 
+        only_turns = keywords.keys() == {"camera"}
+
         def make() -> tuple[Scene, Stage]:
             scene = self.scene.rebuild(**keywords)
             scene.follow(self.scene)
@@ -141,12 +143,11 @@ class Player:
             return
         self._changes.made_from(self.scene)
         self._put_up(*made, geometry)
-        self.status = (
-            " ".join(self.scene.news) or ("The run before stays, faintly. " if self.dials else "") + self._hint()
-        )
-        if self.dials:
+        about_ghost = "The run before stays, faintly. " if self.dials and not only_turns else ""
+        self.status = " ".join(self.scene.news) or about_ghost + self._hint()
+        if self.dials and not only_turns:
             self.transport.restart()
-        else:
+        elif not self.dials:
             self.transport.go_to(self.transport.count - 1)
 
     def _apply_changes(self, even_if_closing: bool = False) -> None:
@@ -181,7 +182,7 @@ class Player:
         self._toolkit.take_events()
         try:
             size = [max(160, round(side / self._geometry()[2])) for side in self.film.size]
-            self.scene.rebuild().save(path, size=size)  # with its own view, and no ghost
+            self.scene.rebuild(at=None).save(path, size=size)  # with its own view, and no ghost
             self.status = f"Saved {path}"
         except (InputError, OSError) as error:
             self.status = str(error)
@@ -233,7 +234,8 @@ class Player:
         if isinstance(answer, dict):
             self._changes.add_keywords(answer)
         elif answer:
-            self.transport.go_to(frame)
+            if not self.dials:  # a threshold is dragged on a still picture, and a surface turns as it plays
+                self.transport.go_to(frame)
             self._on_screen = None
 
     def _on_resize(self, event: Any) -> None:

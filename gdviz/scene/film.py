@@ -1,16 +1,14 @@
 """The frames of any ArtistAnimation, with its fixed parts drawn only once."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from matplotlib import rc_context
+from matplotlib import collections, rc_context
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.collections import Collection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -19,21 +17,15 @@ from gdviz.draw.page import ThemedFigure
 from gdviz.draw.style import styled
 from gdviz.scene.internals import draw_as_if_saving, overridden, plotted_on
 from gdviz.scene.parts import overhangs, parts_among
-
-_WHITE = 255  # in every channel; it lies under a figure whose own background is transparent
-
-
-class Surveyor(RendererAgg):
-    """Notices when anything is drawn: every artist asks for a graphics context first."""
-
-    touched = False
-
-    def new_gc(self) -> Any:
-        self.touched = True
-        return super().new_gc()
+from gdviz.scene.survey import WHITE, MakeSurveyor, Survey, Surveyor, pixel_size
 
 
-MakeSurveyor = Callable[[int, int, float], Surveyor]  # from a width, a height and a dpi
+def save_vectors(figure: Figure, path: Path) -> None:
+    """As SVG or PDF. A fixed salt and no date give the same bytes every time, and TrueType keeps a PDF's text text."""
+    style = styled(figure.theme) if isinstance(figure, ThemedFigure) else nullcontext()
+    date = "Date" if path.suffix == ".svg" else "CreationDate"
+    with style, rc_context({"svg.hashsalt": "gdviz", "pdf.fonttype": 42}):
+        figure.savefig(path, metadata={date: None, "Creator": None})
 
 
 class Film(ExitStack):
@@ -43,6 +35,9 @@ class Film(ExitStack):
     artist becomes the backdrop, and each run of fixed artists above it becomes a layer. Where the frames change the
     figure's layout, each is drawn whole instead.
     """
+
+    pauses: Collection[int] = ()
+    is_timed = False
 
     def __init__(
         self,
@@ -71,12 +66,15 @@ class Film(ExitStack):
         if dpi and dpi != self.figure.dpi:
             self.callback(self.figure.set_dpi, self.figure.dpi)
             self.figure.set_dpi(dpi)
-        self.size = (int(self.figure.bbox.width + 1e-8), int(self.figure.bbox.height + 1e-8))
+        self.size = pixel_size(figure)
         self._order: dict[Any, int] = {}
         self._fixed: list[Any] = []  # what every frame draws above the backdrop
         self._depth_sorted: dict[Any, list[Any]] = {}
         self._backdrop: Any = None
         self._surveyor = surveyor
+
+    def keep_only(self, index: int) -> None:
+        self.frames, self.holds, self.pauses = [self.frames[index]], [1], ()
 
     @cached_property
     def _renderer(self) -> Surveyor:
@@ -119,14 +117,12 @@ class Film(ExitStack):
             self.callback(self.figure.set_layout_engine, engine)
 
     def save_last_as_vectors(self, path: Path) -> None:
-        # A fixed salt and no date give the same bytes every time.
-        style = styled(self.figure.theme) if isinstance(self.figure, ThemedFigure) else nullcontext()
-        with style, rc_context({"svg.hashsalt": "gdviz"}), self.showing(self.frames[-1]):
-            self.figure.savefig(path, format="svg", metadata={"Date": None, "Creator": None})
+        with self.showing(self.frames[-1]):
+            save_vectors(self.figure, path)
 
     def _redrawn(self, index: int) -> Pixels:
         pixels = pixels_of(self._renderer)
-        pixels.fill(_WHITE)
+        pixels.fill(WHITE)
         with self.showing(self.frames[index]):
             if engine := self.figure.get_layout_engine():
                 engine.execute(self.figure)  # drawing runs it a second time, after which it rests
@@ -135,35 +131,20 @@ class Film(ExitStack):
 
     def _survey(self) -> None:
         self._settle_layout()
-        sheet = self._renderer
-        pixels_of(sheet).fill(_WHITE)
-
-        def reach(item: Any, _renderer: Any = None) -> None:
-            if not self._order:
-                self._backdrop = pixels_of(sheet).copy()
-                sheet.clear()
-            elif sheet.touched:
-                self._fixed.append(Layer.lift(sheet))
-                self._order[self._fixed[-1]] = len(self._order)
-            sheet.touched = False
-            self._order.setdefault(item, len(self._order))
-
         stand_ins: dict[Any, Any] = {artist: artist for artist in self._moving}
         with ExitStack() as stack:
             # In 3D, surfaces change places with every frame; they are drawn together, far ones first.
             for axes in {a.axes for a in self._moving if hasattr(a, "do_3d_projection")}:
                 if axes is not None and getattr(axes, "computed_zorder", False):
-                    solids = [a for a in plotted_on(axes) if isinstance(a, Collection | Patch)]
+                    solids = [a for a in plotted_on(axes) if isinstance(a, collections.Collection | Patch)]
                     self._depth_sorted[axes] = solids
                     stack.enter_context(overridden(axes, "computed_zorder", False))
                     for solid in solids:
                         stand_ins[solid] = axes
                         stack.enter_context(overridden(solid, "zorder", axes.xaxis.get_zorder() + 1))
-            for artist, stand_in in stand_ins.items():
-                stack.enter_context(overridden(artist, "draw", partial(reach, stand_in)))
-            draw_as_if_saving(self.figure, self._renderer)
-        reach(None)
-        self._fixed += [axes for axes in self._depth_sorted if axes in self._order]
+            self._backdrop, order = Survey.of(self.figure, self._renderer, stand_ins)
+        self._order = {item: place for place, item in enumerate(order)}
+        self._fixed = [item for item in order if isinstance(item, Layer) or item in self._depth_sorted]
 
     def pixels(self, index: int) -> Pixels:
         """Frame `index`. The array is reused by the next call."""

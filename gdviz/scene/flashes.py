@@ -40,14 +40,16 @@ class FlashLimit:
 def without_strobing(frames: Frames, shots: Iterable[tuple[int, int]], fps: float) -> Iterator[tuple[int, Pixels, int]]:
     """Each picture to show, its pixels and its ticks, given (picture, ticks) pairs.
 
-    A flash that comes too soon waits for its turn. Once that has added two seconds, it is left out instead.
+    A flash that comes too soon waits for its turn. It is left out instead once that has added two seconds, or if the
+    running time is fixed.
     """
     limit, unit = FlashLimit(), math.gcd(*frames.holds)
     now = added = overdue = shown = 0  # in ticks; `overdue` are those that the picture on show has yet to be given
     for index, hold in shots:
         pixels = frames.pixels(index)
         if seconds := limit.wait_for(pixels, now / fps):
-            left_out = added > _MOST_ADDED_SECONDS * fps and index < len(frames.holds) - 1
+            is_late = frames.is_timed or added > _MOST_ADDED_SECONDS * fps
+            left_out = is_late and index < len(frames.holds) - 1 and index not in frames.pauses
             wait = hold if left_out else unit * math.ceil(seconds * fps / unit)
             now, overdue = now + wait, overdue + wait
             if left_out:

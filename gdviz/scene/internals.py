@@ -1,17 +1,21 @@
 """Every use of matplotlib's private attributes, so that a new version has one file to be checked against."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import math
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from itertools import count
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 
 
 class AnimationParts(NamedTuple):
     figure: Figure
-    frames: Any  # as they were given, and so not yet checked
+    frames: Any  # an ArtistAnimation's, as they were given and so not yet checked
     interval: float
     repeat: bool
     repeat_delay: float
@@ -19,7 +23,11 @@ class AnimationParts(NamedTuple):
 
 def parts_of(animation: Any) -> AnimationParts:
     return AnimationParts(
-        animation._fig, animation._framedata, animation._interval, bool(animation._repeat), animation._repeat_delay
+        animation._fig,
+        getattr(animation, "_framedata", None),
+        animation._interval,
+        bool(animation._repeat),
+        animation._repeat_delay,
     )
 
 
@@ -58,3 +66,56 @@ def draw_as_if_saving(figure: Figure, renderer: Any) -> None:
     # A draw event would start the animation, which draws the whole figure again.
     with figure.canvas.callbacks.blocked(signal="draw_event"), overridden(figure.canvas, "_is_saving", True):
         figure.draw(renderer)
+
+
+# What matplotlib changes in an object without changing how it looks: marks of being out of date, caches that follow
+# from the rest, listeners, and the offset of a title, which the title itself also holds.
+BOOKKEEPING = frozenset(
+    {"_stale", "stale_callback", "_invalid", "_inverted", "_parents", "_callbacks", "callbacks", "_remove_method"}
+    | {"canvas", "_canvas_callbacks", "_renderer", "_render_lock", "_mouseover_set", "_axobservers", "_axstack"}
+    | {"titleOffsetTrans"}
+)
+
+
+def frame_count(animation: Any) -> float | None:
+    """Of a FuncAnimation, if that is known before it runs."""
+    is_endless = animation._save_count is None and animation._iter_gen is count
+    return math.inf if is_endless else animation._save_count
+
+
+def titles_of(axes: Any) -> list[Artist]:
+    return [axes.title, axes._left_title, axes._right_title]
+
+
+def place_titles(axes: Any, renderer: Any, known: dict[Artist, Any]) -> None:
+    """`known` has the extent of each axis that is sure to be as it was."""
+    with ExitStack() as stack:
+        for axis in known.keys() & {axes.xaxis, axes.yaxis}:
+            stack.enter_context(overridden(axis, "get_tightbbox", lambda *_, box=known[axis], **__: box))
+        axes._update_title_position(renderer)
+
+
+@contextmanager
+def finding_ticks_once(figure: Figure) -> Iterator[None]:
+    """One drawing finds each axis's ticks four times or so. Here it does again only if the axis has moved."""
+
+    def remembering(axis: Any) -> Callable[[], Any]:
+        find = lru_cache(1)(lambda place, update=axis._update_ticks: update())
+        return lambda: find((*axis.get_view_interval(), *axis.axes.bbox.extents))
+
+    with ExitStack() as stack:
+        for axes in (one for one in figure.axes if type(one) is Axes):
+            for axis in (axes.xaxis, axes.yaxis):
+                stack.enter_context(overridden(axis, "_update_ticks", remembering(axis)))
+        yield
+
+
+def seeks_best_place(artist: Any) -> bool:
+    """Whether it is a legend that moves to avoid the other artists."""
+    return isinstance(artist, Legend) and artist._loc == 0  # type: ignore[attr-defined]
+
+
+def has_drawing_listeners(animation: Any) -> bool:
+    """Whether anything but the animation's own start is called when its figure has been drawn."""
+    listeners = animation._fig.canvas.callbacks.callbacks.get("draw_event", {})
+    return bool(listeners.keys() - {animation._first_draw_id})

@@ -2,36 +2,35 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.grading.study import Study
-from gdviz.scene.timeline import Timeline
+from gdviz.scene.directing import Direction, spread
+from gdviz.scene.timeline import FPS, Timeline
 from gdviz.solver.experiment import Experiment
 from gdviz.solver.runs import Run
 from gdviz.wording.numbers import brief
 from gdviz.wording.words import Words
 
 _BY_MOVEMENT = 0.7  # the rest of the frames are spread evenly
-_MOST_WAITING = 0.235
+_MOST_WAITING, _OVERFITTING = 0.235, 0.5  # shares of the frames
+_CLEAR_RISE = 1.1  # of the held-out loss, from its lowest to its end
 _KNOTS = 60
 _STEPS_AFTER_DIVERGING = 10
 _GLIDING_SECONDS, _LONGEST_GLIDE = 6.0, 0.6  # of a whole short run, and of one step
 
 
-def _spread(along: Array, count: int) -> Array:
-    """`count` distinct indices, first and last included, as evenly placed on `along` as they can be."""
-    if count >= len(along):
-        return np.arange(len(along))
-    order = np.arange(count)
-    wanted = np.interp(np.linspace(along[0], along[-1], count), along, np.arange(len(along))).round().astype(int)
-    wanted[0], wanted[-1] = 0, len(along) - 1
-    return np.minimum(np.maximum.accumulate(wanted - order), len(along) - count) + order
-
-
 def _choose(
-    times: Array, state: Callable[[int], Array], count: int, epoch: float = 0, cyclic: bool = False, wait: float = 0
+    times: Array,
+    state: Callable[[int], Array],
+    count: int,
+    epoch: float = 0,
+    cyclic: bool = False,
+    wait: float = 0,
+    turn: float | None = None,
 ) -> Array:
     """Indices of at most `count` of the rising `times`, most of them where `state(index)` moves most.
 
@@ -39,7 +38,8 @@ def _choose(
     model swings within an epoch and frames that caught it at random points would strobe. Unshuffled
     (`cyclic`) rows swing it so far that a long run is shown only at epoch ends.
 
-    `wait` is when the last run takes its first step. At most a quarter of the frames come before that.
+    `wait` is when the last run takes its first step. At most a quarter of the frames come before that. `turn` is when
+    overfitting sets in. A model then moves little, but what follows is the lesson, and gets its share.
     """
     waiting = int(times.searchsorted(wait - 1e-9))
     count = count if waiting < 2 or waiting == len(times) else min(count, max(4, int((len(times) - waiting) / 0.75)))
@@ -50,15 +50,17 @@ def _choose(
     allowed = on_end.copy() if cyclic and times[-1] >= epoch * count / 4 else np.ones(len(times), bool)
     # Movement is measured between a few knots, or noise would count as progress.
     pool = np.flatnonzero(on_end | (allowed & (times < 3 * epoch)) if times[-1] > 12 * epoch else allowed)
-    knots = pool[_spread(np.log(times[pool] + times[pool[1]]), _KNOTS)]
+    knots = pool[spread(np.log(times[pool] + times[pool[1]]), _KNOTS)]
     moves = np.nan_to_num(np.abs(np.diff([state(int(i)) for i in knots], axis=0)).mean(axis=1))
     moved = np.concatenate([[0], np.cumsum(moves)]) / (moves.sum() or 1)
     along = _BY_MOVEMENT * np.interp(times, times[knots], moved) + (1 - _BY_MOVEMENT) * times / times[-1]
+    if turn is not None and (turned := np.interp(turn, times, along)) > (1 - _OVERFITTING) * along[-1]:
+        along = np.interp(along, [0, turned, along[-1]], [0, 1 - _OVERFITTING, 1])
     if 1 < waiting < len(times) - 1 and along[waiting] > _MOST_WAITING * along[-1]:
         along = np.interp(along, [0, along[waiting], along[-1]], [0, _MOST_WAITING, 1])
     while True:
         pool = np.flatnonzero(allowed)
-        chosen = pool[_spread(along[pool], count)]
+        chosen = pool[spread(along[pool], count)]
         astray = np.flatnonzero((np.diff(times[chosen]) > epoch * (1 + 1e-9)) & ~on_end[chosen[1:]])
         if not len(astray):
             return chosen
@@ -76,7 +78,19 @@ def _last_shown(experiment: Experiment[Run], run: Run) -> float:
     return min(experiment.end, float(experiment.time_of(run, step)))
 
 
-def training_timeline(experiment: Experiment[Run], most: int, say: Words) -> Timeline:
+def _overfits_from(experiment: Experiment[Run]) -> float | None:
+    """The earliest time after which a run's held-out loss clearly rises while its training loss falls."""
+    turns = []
+    for run in experiment.runs:
+        if run.held_out_losses is not None and (best := run.best_index) and run.diverged_at is None:
+            late = max(best, len(run.steps) - len(run.steps) // 10 - 1)
+            has_risen = np.median(run.held_out_losses[late:]) > _CLEAR_RISE * run.held_out_losses[best]
+            if has_risen and np.median(run.losses[late:]) < run.losses[best]:
+                turns.append(float(experiment.time_of(run, run.steps[best])))
+    return min(turns, default=None)
+
+
+def training_timeline(experiment: Experiment[Run], direction: Direction, say: Words) -> Timeline:
     runs, end, descent = experiment.runs, experiment.end, experiment.runs[0].history.descent
     stops = [_last_shown(experiment, run) for run in runs]
     clocks = [
@@ -91,7 +105,8 @@ def training_timeline(experiment: Experiment[Run], most: int, say: Words) -> Tim
     longest = max((spec.steps_per_epoch(experiment.rows) for spec in experiment.specs), default=1)
     epoch = 0 if longest == 1 else 1 if experiment.epochs else longest
     wait = max((clock[1] for clock in clocks if len(clock) > 1), default=0) if experiment.epochs else 0
-    chosen = _choose(times, state, most, epoch, descent is not None and not descent.shuffle, wait)
+    cyclic, turn = descent is not None and not descent.shuffle, _overfits_from(experiment)
+    chosen = direction.chosen(times, partial(_choose, times, state, epoch=epoch, cyclic=cyclic, wait=wait, turn=turn))
     times = times[chosen]
     decimals = 0 if (times % 1 == 0).all() else 2 if end >= 0.5 else 4
     last = brief(round(end, max(2, decimals))) if experiment.epochs else end
@@ -99,26 +114,31 @@ def training_timeline(experiment: Experiment[Run], most: int, say: Words) -> Tim
     if experiment.readings:
         readings = [experiment.readings[int(time)] for time in times]
     unit = "" if experiment.readings else say(experiment.unit)
-    return Timeline(unit, readings, times, end, [at[chosen] for at in heads])
+    return Timeline(unit, readings, times, end, [at[chosen] for at in heads], shares=direction.shares(times))
 
 
-def with_glides(timeline: Timeline, runs: Sequence[Run], most: int, fps: float) -> Timeline:
+def with_glides(timeline: Timeline, runs: Sequence[Run], direction: Direction) -> Timeline:
     """A run so short that each step has a picture gets more between them."""
     moves = len(timeline) - 1
     if not moves or any(np.diff(run.steps[at]).max() > 1 for run, at in zip(runs, timeline.heads)):
         return timeline
-    glide = min(round(fps * min(_GLIDING_SECONDS / moves, _LONGEST_GLIDE)), (most - 1) // moves)
+    glide, settings = (direction.most - 1) // moves, direction.settings
+    if not settings.seconds:
+        glide = min(glide, round((settings.fps or FPS) * min(_GLIDING_SECONDS / moves, _LONGEST_GLIDE)))
     return timeline.gliding(glide) if glide > 1 else timeline
 
 
-def search_timeline(study: Study, most: int, say: Words) -> Timeline:
+def search_timeline(study: Study, direction: Direction, say: Words) -> Timeline:
     """A lone exact solver jumps from the baseline, which is trial 0. The user's thresholds get a last picture."""
 
     def state(i: int) -> Array:
         return np.array([study.trial(search, i + 1).best_qwk for search in range(len(study.runs))]) ** 4
 
-    count = most if study.own is None else max(2, most - 1)
-    trials = np.array([0, 1]) if study.end == 1 else _choose(np.arange(study.end), state, count) + 1
+    def automatic(count: int) -> Array:
+        return _choose(np.arange(study.end), state, count if study.own is None else max(2, count - 1))
+
+    trials = np.array([0, 1]) if study.end == 1 else direction.chosen(np.arange(study.end) + 1, automatic) + 1
     trials = trials if study.own is None else np.append(trials, trials[-1])
     heads = [trials.clip(1, len(run)) - 1 for run in study.runs]
-    return Timeline(say("trial"), [f"{trial}/{study.end}" for trial in trials], trials, study.end, heads)
+    readings = [f"{trial}/{study.end}" for trial in trials]
+    return Timeline(say("trial"), readings, trials, study.end, heads, shares=direction.shares(trials))

@@ -22,11 +22,14 @@ from gdviz.options.catalog import module_for
 from gdviz.options.settings import Look, Playback, Settings
 from gdviz.report import is_quiet, listening, note
 from gdviz.reuse import Cache
+from gdviz.scene.captions import room_for_captions
+from gdviz.scene.directing import Direction
 from gdviz.scene.film import Film
 from gdviz.scene.panel import Panel, own_slot
-from gdviz.scene.slots import Slot, Span, column, largest_first, tiles, with_first_largest
-from gdviz.scene.stage import DESIGNED, Stage
-from gdviz.scene.timeline import Timeline
+from gdviz.scene.slots import Slot, Span, best_filling, column, largest_first, tiles
+from gdviz.scene.stage import DESIGNED, SMALLEST, Stage
+from gdviz.scene.stills import sheet_of_stills
+from gdviz.scene.timeline import FPS, Timeline
 from gdviz.scene.values import Values
 from gdviz.wording.words import Words
 
@@ -36,7 +39,19 @@ if TYPE_CHECKING:
 Compute = Callable[[Any, Cache], object]  # from settings to a result; it must pickle
 _OWN_ROW, _OWN_ACROSS = 230, 3  # the height of a row of the user's own panels, and the most in one
 _SQUARE, _PAIR_HEIGHT = ("data", "surface", "network", "hidden"), 580  # two such plots need less height
-_ONLY_DRAWN = {"fps", "size", "title", "theme", "lang"}  # the settings that no result depends on
+_CARDS, _CARDS_HEIGHT = ("readout", "rule", "scorecard"), 340  # they cannot grow
+_HEADER_HEIGHT = 80
+_ONLY_DRAWN = {
+    "fps",
+    "size",
+    "title",
+    "subtitle",
+    "header",
+    "seconds",
+    "pace",
+    "theme",
+    "lang",
+}  # the settings that no result depends on
 
 
 def _strict(value: object) -> Any:
@@ -61,14 +76,12 @@ class Scene:
     ----------
     values
         What each picture shows. The panels get them as `frames`.
-    subtitle
-        The line under the title.
     clock
         The clock's word. By default it is "step" if the values have a `step`, and else "frame".
     readings
         What the clock reads for each value, as numbers or texts. By default, their steps or their count.
     **settings
-        `panels`, and those that every command has, such as `title`, `size` and `theme`.
+        `panels`, and those that every command has, such as `title`, `subtitle`, `size` and `theme`.
 
     Examples
     --------
@@ -79,6 +92,7 @@ class Scene:
 
     # A kind of scene, in layouts/, overrides these and the methods down to `inputs`.
     rebuildable: ClassVar[type[Settings] | None] = None  # the settings that can still change, if not all
+    least_still_width = SMALLEST[0]  # on a sheet of them
     result: Any
     settings: Look
 
@@ -86,7 +100,6 @@ class Scene:
         self,
         values: Iterable[object],
         *,
-        subtitle: str = "",
         clock: str | None = None,
         readings: Iterable[object] | None = None,
         **settings: "Unpack[LookKeywords]",
@@ -94,7 +107,7 @@ class Scene:
         look = Look().changed(settings)
         if not isinstance(values, Iterable) or not isinstance(readings, Iterable | None):
             raise InputError("A Scene's values and readings are lists, with an item for each picture.")
-        own = Values(list(values), subtitle, clock, None if readings is None else list(readings))
+        own = Values(list(values), clock, None if readings is None else list(readings))
         if not own.values or not look.panels:
             raise InputError("A Scene of your own needs at least one value and one panel: Scene(values, panels=[…]).")
         self._begin(partial(_unchanged, own), look, Cache(), ())
@@ -104,9 +117,9 @@ class Scene:
         return ""
 
     @property
-    def subtitle(self) -> Sequence[str]:
+    def usual_subtitle(self) -> Sequence[str]:
         """Phrases, most important first."""
-        return self.result.subtitle.split(" · ")
+        return []
 
     @property
     def typeset(self) -> str:
@@ -115,15 +128,19 @@ class Scene:
 
     @property
     def alt(self) -> str:
-        return ". ".join(filter(None, [self.title, self.result.subtitle])) or "Animation"
+        return ". ".join(filter(None, [self.title, self.settings.subtitle])) or "Animation"
 
     @property
     def usual_height(self) -> int:
         """At a width of 960."""
         return 560
 
-    def paced(self) -> Timeline:
-        return self.result.timeline(self.settings.frames, self.say)
+    def best_time(self) -> float:
+        """On the clock, for the moment called best."""
+        raise InputError("A Scene of your own has no best moment. Name a time on its clock, start or end.")
+
+    def paced(self, direction: Direction) -> Timeline:
+        return self.result.timeline(direction, self.say)
 
     @cached_property
     def frames(self) -> Sequence[Any]:
@@ -175,7 +192,8 @@ class Scene:
         self._compute, self._cache, self._quiet, start = compute, cache, is_quiet(), time.thread_time()
         with listening(said=said) as notes:
             self.result = compute(settings, self._cache)
-            self.timeline = self.paced()
+            direction = Direction(settings, self.best_time)
+            self.timeline = direction.applied(self.paced(direction))
         self.notes: list[str] = notes
         self.news = [text for text in notes if text not in said]  # those that the earlier scene did not have
         self.cost = time.thread_time() - start  # seconds of computing
@@ -222,7 +240,7 @@ class Scene:
         chosen = self.settings.panels
         for count in range(len(slots), 0, -1):
             slot = self.with_key(page, largest_first(*slots[:count]), chosen[:count])
-            if fitting := with_first_largest(slot, page.content):
+            if fitting := best_filling(slot, page.content):
                 break
         if left_out := [one if isinstance(one, str) else type(one).__name__ for one in chosen[count:]]:
             note(f"There is no room for {listing(left_out)} at this size; --size gives more.")
@@ -243,16 +261,26 @@ class Scene:
         return self.usual_title if self.settings.title is None else self.settings.title
 
     @property
+    def subtitle(self) -> Sequence[str]:
+        return self.usual_subtitle if self.settings.subtitle is None else self.settings.subtitle.split(" · ")
+
+    @property
+    def height_of_panels(self) -> int:
+        """At a width of 960, with no header and no captions."""
+        panels = self.settings.panels
+        added = 0 if self.names_panels or isinstance(self.result, Values) else len(panels)
+        usual = _PAIR_HEIGHT if len(panels) == 2 and all(one in _SQUARE for one in panels) else self.usual_height
+        if self.names_panels and all(one in _CARDS for one in panels):
+            usual = _CARDS_HEIGHT
+        return usual - _HEADER_HEIGHT + _OWN_ROW * math.ceil(added / _OWN_ACROSS)
+
+    @property
     def size(self) -> tuple[int, int]:
         """In pixels. If the settings give no height, the layout's own shape does."""
         width, *given = self.settings.size
-        added = 0 if self.names_panels or isinstance(self.result, Values) else len(self.settings.panels)
-        usual = (
-            _PAIR_HEIGHT
-            if len(panels := self.settings.panels) == 2 and all(one in _SQUARE for one in panels)
-            else self.usual_height
-        )
-        height = (usual + _OWN_ROW * math.ceil(added / _OWN_ACROSS)) * width / DESIGNED[0]
+        height = (self.height_of_panels + (_HEADER_HEIGHT if self.settings.header else 0)) * width / DESIGNED[0]
+        laid_out = min(max(width, SMALLEST[0]), DESIGNED[0])
+        height += room_for_captions(self.timeline.captions.values(), self.theme, laid_out) * width / laid_out
         return width, given[0] if given else min(limits.PIXELS, 2 * round(height / 2))
 
     @property
@@ -285,6 +313,16 @@ class Scene:
         width, height = (2 * round(side * scale / 2) for side in self.size)
         return self.staged((width, height)).film()
 
+    def still(self, scale: float = 1.0, dpi: float | None = None) -> Film:
+        """Likewise, with one frame: the moment that `at` names, or a sheet of them."""
+        if len(self.timeline.stills) < 2:
+            film = self.film(scale, dpi)
+            film.keep_only(*self.timeline.stills or [-1])
+            return film
+        with listening(self._quiet, self.notes):
+            figure = sheet_of_stills(self)
+        return Film(figure, [()], FPS, (dpi or figure.dpi) * scale)
+
     def save(
         self, *paths: str | os.PathLike[str], dpi: float | None = None, **changes: "Unpack[AnyKeywords]"
     ) -> list[dict[str, Any]]:
@@ -293,7 +331,7 @@ class Scene:
         Parameters
         ----------
         *paths
-            Each ends in .gif, .mp4, .webp, .html, .png, .svg or .csv.
+            Each ends in .gif, .mp4, .webp, .html, .png, .svg, .pdf or .csv.
         dpi
             Scales the picture as it does in matplotlib, from the dpi of `figure`.
         **changes

@@ -10,6 +10,9 @@ from gdviz.draw.box import Box
 
 _ROW_GAP, _COLUMN_GAP = 28, 18
 _WIDE = 1.15  # the ratio of width to height from which panels stand side by side
+_WIDEST_PLOT, _WIDEST_CHART, _TALLEST = 2.0, 5.0, 1.5  # ratios of the sides
+_CARD_WORTH = 1.5  # so that a card does not lose its rows only to make a plot larger
+_ABOUT_AS_WELL, _LESS_IF_NOT_LARGEST = 0.07, 0.5  # shares of the room
 _SQUEEZED = 0.68  # of its least size, which a plot that the user has named takes rather than be left out
 
 
@@ -36,6 +39,8 @@ class Slot:
     across: bool = False  # whether the parts make a row
     gap: float = 0
     least_aspect: float = 0
+    can_squeeze: bool = True  # whether it keeps its labels when it is somewhat under its least size
+    is_main: bool = False  # whether the user has asked for it to be the largest
     fallbacks: tuple["Slot", ...] = ()  # what to try, in order, where this does not fit
 
     @property
@@ -128,12 +133,13 @@ def tiles(slots: Sequence[Slot], columns: int) -> Slot:
 def _squeezed(slot: Slot) -> Slot:
     """A plot with lower least sizes. A card has no share of the height, and needs all that it asks for."""
     width, height = (span._replace(least=_SQUEEZED * span.least) for span in (slot.width, slot.height))
-    return replace(slot, width=width, height=height) if slot.height.share else slot
+    return replace(slot, width=width, height=height) if slot.height.share and slot.can_squeeze else slot
 
 
 def _arrangements(main: Slot, *others: Slot) -> Slot:
     beside = [column(row(main, column(*others[:count])), row(*others[count:])) for count in range(len(others), 0, -1)]
-    return first_that_fits(*map(if_wide, beside), *(column(main, tiles(others, n)) for n in (3, 2, 1)), *beside)
+    below = (column(main, tiles(others, columns)) for columns in (3, 2, 1))
+    return first_that_fits(*map(if_wide, beside), *below, *beside, row(main, *others))
 
 
 def largest_first(*panels: Slot) -> Slot:
@@ -148,15 +154,29 @@ def largest_first(*panels: Slot) -> Slot:
 
     first = next((i for i, slot in enumerate(panels) if slot.height.share), 0)  # a card cannot use more room
     main, others = panels[first], panels[:first] + panels[first + 1 :]
-    slots = [sharing(main, 5, 6), *(sharing(slot, 4, 3) for slot in others)]
+    slots = [
+        sharing(main, 5, 6).with_each(lambda one: replace(one, is_main=True)),
+        *(sharing(slot, 4, 3) for slot in others),
+    ]
     return first_that_fits(_arrangements(*slots), _arrangements(*(slot.with_each(_squeezed) for slot in slots)))
 
 
-def with_first_largest(slot: Slot, box: Box) -> Slot | None:
-    """Of the options that fit, the earliest whose first panel is the largest, or else the earliest."""
-    for option in slot.options:
-        if option.fitting(box):
-            areas = [place.width * place.height for _, place in option.placed(box)]
-            if areas[0] == max(areas):
-                return option
-    return slot.fitting(box)
+def _useful_area(slot: Slot, box: Box) -> float:
+    """A card uses only its own height, and a plot gains little from being very wide or very tall."""
+    if not slot.height.share:
+        return _CARD_WORTH * box.width * min(box.height, slot.height.least)
+    widest = _WIDEST_PLOT if slot.shows else _WIDEST_CHART
+    return min(box.width, widest * box.height) * min(box.height, _TALLEST * box.width)
+
+
+def best_filling(slot: Slot, box: Box) -> Slot | None:
+    """The earliest option that fits, fills the box about as well as any, and has its main panel the largest."""
+    scores = []
+    for option in (option for option in slot.options if option.fitting(box)):
+        placed = option.placed(box)
+        areas = [place.width * place.height for _, place in placed]
+        is_led = max(areas) == next((area for (one, _), area in zip(placed, areas) if one.is_main), max(areas))
+        filled = sum(_useful_area(*one) for one in placed) / (box.width * box.height)
+        scores.append((option, filled if is_led else filled - _LESS_IF_NOT_LARGEST))
+    best = max((score for _, score in scores), default=0)
+    return next((option for option, score in scores if score >= best - _ABOUT_AS_WELL), None)

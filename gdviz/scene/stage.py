@@ -13,32 +13,51 @@ from gdviz.draw.fonts import missing_note
 from gdviz.draw.page import Page
 from gdviz.draw.style import DRAWING, styled
 from gdviz.report import note
-from gdviz.scene.film import Film, MakeSurveyor, Surveyor
+from gdviz.scene.captions import draw_captions
+from gdviz.scene.film import Film
 from gdviz.scene.flashes import without_strobing
-from gdviz.scene.header import draw_header
+from gdviz.scene.header import draw_header, within_margins
 from gdviz.scene.internals import mark_as_used
 from gdviz.scene.slots import Slot
-from gdviz.scene.timeline import FPS
+from gdviz.scene.survey import MakeSurveyor, Surveyor
+from gdviz.scene.timeline import FPS, Timeline
 
 if TYPE_CHECKING:
     from gdviz.scene.scene import Scene
 
 DESIGNED = (960, 700)  # larger pictures are this layout, magnified
 _LIVE_DIGITS = 8
-_SMALLEST = (480, 340)  # down to here text keeps its size and lesser panels go; below, everything shrinks
+SMALLEST = (480, 340)  # down to here text keeps its size and lesser panels go; below, everything shrinks
 
 
 def page_for(scene: "Scene", pixels: tuple[int, int], density: float) -> Page:
     """`density` is how many pixels a screen gives to one of ours."""
     magnified = max(density, min(side / designed for side, designed in zip(pixels, DESIGNED)))
-    scale = min(magnified, *(side / smallest for side, smallest in zip(pixels, _SMALLEST)))
+    scale = min(magnified, *(side / smallest for side, smallest in zip(pixels, SMALLEST)))
     return Page(pixels, scale, scene.theme, scene.say)
 
 
-def lay_out(scene: "Scene", page: Page) -> list[tuple[Slot, Box]]:
-    """Draw the scene's fixed parts on the page and add its painters. Returns each panel with its box."""
-    page.fewest_digits = _LIVE_DIGITS if scene.timeline.is_live else 0
-    page.content = draw_header(page, scene.title, scene.subtitle, scene.timeline, scene.typeset)
+def draw_title(scene: "Scene", page: Page, clock: Timeline | None) -> Box:
+    """The header, if the scene has one. Returns the room below it."""
+    if not scene.settings.header:
+        return within_margins(page)
+    return draw_header(
+        page, scene.title, scene.subtitle, clock, scene.typeset if scene.settings.subtitle is None else ""
+    )
+
+
+def lay_out(scene: "Scene", page: Page, on_sheet: bool = False) -> list[tuple[Slot, Box]]:
+    """Draw the scene's fixed parts on the page and add its painters. Returns each panel with its box.
+
+    On a sheet of stills the title stands once, above them all, and each has its clock.
+    """
+    timeline, captions = scene.timeline, scene.timeline.captions
+    page.fewest_digits = _LIVE_DIGITS if timeline.is_live else 0
+    if on_sheet:
+        room, captions = draw_header(page, "", (), timeline), {k: captions[k] for k in timeline.stills if k in captions}
+    else:
+        room = draw_title(scene, page, timeline)
+    page.content = draw_captions(page, room, captions)
     panels = scene.layout(page).placed(page.content)
     page.shown = {slot.shows for slot, _ in panels}
     for slot, box in panels:
@@ -59,13 +78,13 @@ class Pose(Artist):
 
 
 class Stage:
-    def __init__(self, scene: "Scene", pixels: tuple[int, int], density: float = 1.0) -> None:
+    def __init__(self, scene: "Scene", pixels: tuple[int, int], density: float = 1.0, on_sheet: bool = False) -> None:
         self._brush: Brush | None = None
         self._fps, self._repeat = scene.settings.fps or FPS, scene.settings.loop != 1
-        self._holds = scene.timeline.holds(self._fps)
+        self._timeline, self._holds = scene.timeline, scene.timeline.holds(self._fps)
         with styled(scene.theme):
             self.page = page = page_for(scene, pixels, density)
-            self.panels = lay_out(scene, page)
+            self.panels = lay_out(scene, page, on_sheet)
             # Poses need an Axes of their own over the whole figure, or blitting smears the other panels.
             overall = page.axes(page.box)
             overall.set(zorder=2, navigate=False)
@@ -88,7 +107,9 @@ class Stage:
 
     def film(self, dpi: float | None = None, surveyor: MakeSurveyor = Surveyor) -> Film:
         ticks = ([pose] for pose, hold in zip(self.poses, self._holds) for _ in range(hold))
-        return Film(self.page.figure, ticks, self._fps, dpi, surveyor)
+        film = Film(self.page.figure, ticks, self._fps, dpi, surveyor)
+        film.pauses, film.is_timed = self._timeline.captions.keys(), self._timeline.seconds is not None
+        return film
 
     @cached_property
     def animation(self) -> ArtistAnimation:

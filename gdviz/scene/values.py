@@ -1,6 +1,7 @@
 """The values of a Scene of the user's own, and its clock."""
 
 from collections.abc import Sequence
+from functools import partial
 from numbers import Real
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from gdviz.arrays import evenly
 from gdviz.errors import InputError
+from gdviz.scene.directing import Direction
 from gdviz.scene.timeline import Timeline
 from gdviz.wording.numbers import brief
 from gdviz.wording.words import Words
@@ -21,11 +23,10 @@ def _step_of(value: object) -> object:
 
 class Values(NamedTuple):
     values: Sequence[object]
-    subtitle: str
     clock: str | None
     readings: Sequence[object] | None
 
-    def timeline(self, most: int, say: Words) -> Timeline:
+    def timeline(self, direction: Direction, say: Words) -> Timeline:
         """The clock shows `readings`, or else the values' own steps, or else counts the values."""
         count, steps = len(self.values), list(map(_step_of, self.values))
         if self.readings is not None and len(self.readings) != count:
@@ -35,7 +36,9 @@ class Values(NamedTuple):
         texts = [brief(one, 6) if isinstance(one, float) else str(one) for one in readings]
         numbers = np.array([one for one in readings if isinstance(one, Real)], dtype=float)
         rising = len(numbers) == count and numbers[0] >= 0 and (np.diff(numbers) > 0).all()
-        times, shown = numbers if rising else np.arange(1, count + 1), evenly(count, most)
+        times = numbers if rising else np.arange(1, count + 1)
+        shown = direction.chosen(times, partial(evenly, count))
         usual = say("step") if stepped else say("frame") if self.readings is None else ""
         written = [f"{texts[i]}/{texts[-1]}" if rising else texts[i] for i in shown]
-        return Timeline(usual if self.clock is None else self.clock, written, times[shown], times[-1], [shown])
+        unit = usual if self.clock is None else self.clock
+        return Timeline(unit, written, times[shown], times[-1], [shown], shares=direction.shares(times[shown]))

@@ -49,6 +49,7 @@ class Thinning:
     dense: int
     density: int
     period: int = 1  # steps in an epoch; epoch ends are preferred
+    also: tuple[int, ...] = ()  # steps that are wanted whatever the rest
 
     @classmethod
     def suited(cls, cost: int, frames: int, period: int = 1) -> "Thinning":
@@ -57,7 +58,7 @@ class Thinning:
         return cls(max(density, 4000 if cost <= _CHEAP else 400), density, period)
 
     def halved(self) -> "Thinning":
-        return Thinning(max(1, self.dense // 2), max(1, self.density // 2), self.period)
+        return replace(self, dense=max(1, self.dense // 2), density=max(1, self.density // 2))
 
     def within(self, most: int, last: int) -> "Thinning":
         """Thin enough to keep no more than `most` steps up to `last`."""
@@ -140,7 +141,7 @@ def history_of(descent: Descent, on_sample: Objective, thinning: Thinning | None
     """
     late = late_steps(descent.steps, on_sample)
     thinning = thinning and thinning.within(most_kept(len(descent.start)), descent.steps)
-    wanted = {0, *late.tolist(), *(thinning.up_to(descent.steps) if thinning else ())}
+    wanted = {0, *late.tolist(), *((*thinning.up_to(descent.steps), *thinning.also) if thinning else ())}
     kept, last = [], 0
     for last, params, batch, evaluations, epoch in progress(descent, descent.spec.caption, descent.steps + 1, "steps"):
         if last in wanted:

@@ -72,7 +72,10 @@ def make_runs(plans: Sequence[Plan], cache: Cache) -> list[Made]:
 
     def thinning(spec: OptimizerSpec) -> Thinning:
         """On the step clock all runs keep the same steps, so that each picture shows them all at its step."""
-        return Thinning.suited(cost, settings.frames, spec.steps_per_epoch(rows) if settings.epochs else longest)
+        usual = Thinning.suited(cost, settings.frames, spec.steps_per_epoch(rows) if settings.epochs else longest)
+        times = [time for time in settings.named_moments if not isinstance(time, str)]
+        steps = {int(time) for time in times} | {spec.steps_within(time, rows) for time in times if settings.epochs}
+        return replace(usual, also=tuple(sorted(step for step in steps if step > usual.dense)))
 
     return [_made(plan, thinning(plan.spec), 1 if len(plans) == 1 else 0, cache) for plan in plans]
 

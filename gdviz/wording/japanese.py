@@ -262,6 +262,7 @@ _MODELS = {
     "first step: evaluation {n}": "最初のステップ: 評価{n}回目",
     "evaluation {n}": "評価{n}回目",
     "score: {name}": "数値: {name}",
+    "{clock}, log scale": "{clock}（対数軸）",
     "just before": "直前",
     ", won {n}": "（{n}勝）",
     "median and 80% of {n} seeds": "シード{n}個の中央値と80%の範囲",

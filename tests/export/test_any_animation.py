@@ -6,7 +6,7 @@ import imageio_ffmpeg
 import matplotlib
 import numpy as np
 import pytest
-from matplotlib.animation import AbstractMovieWriter, ArtistAnimation, FuncAnimation
+from matplotlib.animation import ArtistAnimation
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -14,22 +14,7 @@ from PIL import Image
 import gdviz
 from gdviz.scene.film import Film
 from tests.animations import ANIMATIONS, lines
-from tests.support import decoded, psnr
-
-
-class Recorder(AbstractMovieWriter):
-    """What matplotlib hands to any writer."""
-
-    def setup(self, fig, outfile, dpi=None):
-        super().setup(fig, outfile, dpi)
-        self.frames = []
-
-    def grab_frame(self, **options):
-        self.fig.savefig("frame.png", dpi=self.dpi, **options)
-        self.frames += decoded("frame.png")[0]
-
-    def finish(self):
-        pass
+from tests.support import Recorder, decoded, psnr
 
 
 @pytest.mark.parametrize("name", ANIMATIONS)
@@ -71,13 +56,6 @@ def test_the_figure_is_left_as_it_was():
     [file] = gdviz.save(animation, "a.gif", dpi=50, fps=10)
     assert state() == before
     assert (file["width"], decoded("a.gif")[1]) == (np.round(50 * figure.get_figwidth()), [100] * 3)
-
-
-def test_other_animations_are_refused_with_the_way_out():
-    animation = FuncAnimation(Figure(), id, frames=2)
-    animation._draw_was_started = True  # or matplotlib warns when it is collected
-    with pytest.raises(gdviz.InputError, match="takes an ArtistAnimation"):
-        gdviz.save(animation, "a.gif")
 
 
 def animated(frame_of, layout=None, **options):

@@ -261,3 +261,12 @@ def test_no_toolkit_is_one_line_that_names_the_way_out():
     result = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"DISPLAY": ":4242"})
     [line] = result.stderr.splitlines()
     assert "toolkit" in line and "-o" in line
+
+
+def test_a_caption_shows_and_dragging_turns_a_surface(open_window):
+    settings = {"camera": (-60, 40), "steps": 3, "loop": 1, "captions": {"end": "Done"}}
+    window = open_window("landscape", "himmelblau", "--camera=-60,40", "--steps=3", "--loop=1", "--caption=end=Done")
+    window.shows(scene := gdviz.landscape("himmelblau", **settings), -1)
+    xdotool("mousemove", 300, 350, "mousedown", 1, "mousemove", 250, 360, "mousemove", 200, 375, "mouseup", 1)
+    window.shows(changed(scene, camera=(-20, 50)), -1)
+    assert {"--camera=-20.0,50.0", "end=Done"} <= set(window.close())

@@ -1,10 +1,8 @@
 """The loss of one run or several, against the clock."""
 
 import math
-import re
 from collections.abc import Sequence
 from functools import partial
-from os.path import commonprefix
 
 import numpy as np
 
@@ -14,6 +12,7 @@ from gdviz.draw.page import Page
 from gdviz.draw.pen import DASHED, Mark, Pen
 from gdviz.draw.plot import Plot, Scale, framed
 from gdviz.options.settings import Look
+from gdviz.panels.loss.clock import clock_axis
 from gdviz.panels.loss.curves import curves_of, ghost_curves, held_out_colour
 from gdviz.panels.run_marks import run_looks
 from gdviz.scene.slots import Slot, Span
@@ -82,7 +81,7 @@ def _mark_best_step(page: Page, plot: Plot, experiment: Experiment[Run], timelin
     run, theme, box, is_alone = experiment.runs[which], page.theme, plot.box, len(experiment.runs) == 1
     if run.held_out_losses is None or (best := run.best_index) is None:
         return
-    [(x, y)] = plot.at([(experiment.time_of(run, run.steps[best]), run.held_out_losses[best])])
+    [(x, y)] = plot.at([(max(plot.x.low, experiment.time_of(run, run.steps[best])), run.held_out_losses[best])])
     colour = held_out_colour(page) if is_alone else run_looks(page, experiment)[which][0]
     style = page.coloured(colour)._replace(halo=theme.page)
     wordings = [] if experiment.readings else [page.say("best: step {n}", n=int(run.steps[best]))]
@@ -91,7 +90,7 @@ def _mark_best_step(page: Page, plot: Plot, experiment: Experiment[Run], timelin
     across, down = min(max(x, box.left + half + 4), box.right - half - 4), y - 24 if y - 33 > box.top else y + 18
 
     def paint(pen: Pen, k: int) -> None:
-        if timeline.heads[which][k] > best and box.grown(2).contains(x, y):
+        if timeline.heads[which][k] >= best and best < len(run.steps) - 1 and box.grown(2).contains(x, y):
             pen.marks([(x, y - 8)], Mark("v", 9, colour, theme.page, 0.8))
             # The labels of the curves' heads come first, so the name waits until they have moved on.
             if plot.across(timeline.times[k]) + 8 > across + half and down + 9 < box.bottom:
@@ -100,25 +99,15 @@ def _mark_best_step(page: Page, plot: Plot, experiment: Experiment[Run], timelin
     page.animate(paint)
 
 
-def _without_common_words(readings: Sequence[str]) -> tuple[str, tuple[str, ...]]:
-    """An axis's name and its labels: `k`, `1` and `3` for `k = 1` and `k = 3`."""
-    common = re.sub("[^ =]*$", "", commonprefix(readings))  # noqa: RUF071
-    return common.rstrip(" ="), tuple(text.removeprefix(common) for text in readings)
-
-
-def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box) -> None:
+def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, pace: str, box: Box) -> None:
     """A model that is watched alone gets a plain filled curve. Others get a log scale if it helps, and the minimum."""
-    say, end = page.say, (timeline.end if timeline.is_live or experiment.first else timeline.times[-1]) or 1
-    curves, details = curves_of(page, experiment, timeline, box.width), _details(page, experiment)
-    log = _wants_log(page, experiment)
-    clock, floor, readings = say("Epochs") if experiment.epochs else say("Steps"), None, experiment.readings
-    if readings:
-        clock, readings = _without_common_words(readings)
+    say, log, floor = page.say, _wants_log(page, experiment), None
+    clock, across = clock_axis(experiment, timeline, pace, say)
+    curves, details = curves_of(page, experiment, timeline, across, box.width), _details(page, experiment)
     if not log:
-        curves[0] = curves[0]._replace(
-            filled=len(experiment.runs) == 1 and not (experiment.earlier or experiment.repeats)
-        )
-        if not (experiment.epochs or experiment.readings):
+        is_alone = len(experiment.runs) == 1 and not (experiment.earlier or experiment.repeats)
+        curves[0] = curves[0]._replace(filled=is_alone)
+        if not (experiment.epochs or experiment.readings or across.log):
             by_step = say("{loss}, by step", loss=details[0]) if details else say("the point’s height, by step")
             clock, details = "", [by_step, *details]
     elif experiment.minimum:
@@ -135,15 +124,7 @@ def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box)
     spare = label_room(page, curves)
     if spare > 0.45 * box.width:
         curves, spare = [curve._replace(labels=()) for curve in curves], 8
-    plot = framed(
-        page,
-        box,
-        Scale(0, end, whole=end >= 4 or not experiment.epochs, names=readings),
-        scale,
-        (clock if box.height > 170 else "", ""),
-        grid=True,
-        spare=spare,
-    )
+    plot = framed(page, box, across, scale, (clock if box.height > 170 else "", ""), grid=True, spare=spare)
     lowest_label = None
     if floor is not None and marked:
         y = float(plot.down(floor))
@@ -153,7 +134,7 @@ def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box)
         if y + 16 < plot.box.bottom:  # in a very low plot it would lie on the ticks
             page.text(plot.box.left + 4, y + 13, label, page.small._replace(halo=page.theme.page))
         lowest_label = y - 5
-    for ghost in ghost_curves(page, experiment):
+    for ghost in ghost_curves(page, experiment, across):
         page.line(plot.at(np.column_stack([ghost.x, ghost.y])).clip(-1e4, 1e4), ghost.colour, 2, clip=plot.box)
     for which in () if timeline.is_live or experiment.repeats else range(len(experiment.runs)):
         _mark_best_step(page, plot, experiment, timeline, which)
@@ -162,4 +143,4 @@ def _draw(page: Page, experiment: Experiment[Run], timeline: Timeline, box: Box)
 
 def slot(page: Page, experiment: Experiment[Run], timeline: Timeline, settings: Look) -> Slot:
     width, height = (240, 110) if len(experiment.runs) == 1 else (290, 165)
-    return Slot(partial(_draw, page, experiment, timeline), Span(width, 3, 420), Span(height, 2, 480))
+    return Slot(partial(_draw, page, experiment, timeline, settings.pace), Span(width, 3, 420), Span(height, 2, 480))

@@ -6,6 +6,7 @@ from gdviz.arrays import Array
 from gdviz.draw.curves import Curve
 from gdviz.draw.page import Page
 from gdviz.draw.pen import DASHED
+from gdviz.draw.plot import Scale
 from gdviz.panels.run_marks import GHOST_TINT, run_looks
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import Experiment
@@ -16,7 +17,9 @@ from gdviz.wording.numbers import significant
 _CURVE_POINTS = 400
 
 
-def _thinned(experiment: Experiment[Run], run: Run, positions: Array, losses: Array) -> tuple[Array, Array, Array]:
+def _thinned(
+    experiment: Experiment[Run], run: Run, positions: Array, losses: Array, across: Scale
+) -> tuple[Array, Array, Array]:
     """A run's clock, its losses, and the head in each picture.
 
     Where steps were thinned, the curve is sampled evenly (on epoch ends for unshuffled rows), or the dense start would
@@ -24,11 +27,11 @@ def _thinned(experiment: Experiment[Run], run: Run, positions: Array, losses: Ar
     """
     at = positions.astype(int)
     steps, descent = run.steps[: at[-1] + 1], run.history.descent
-    clock, kept = experiment.time_of(run, steps), np.arange(len(steps))
+    clock, kept = np.maximum(experiment.time_of(run, steps), across.low), np.arange(len(steps))
     if len(steps) <= steps[-1]:
         if descent and not descent.shuffle and run.history.epoch_at(steps[-1]) >= _CURVE_POINTS / 10:
             kept = np.flatnonzero(run.history.epoch_at(steps) % 1 == 0)
-        firsts = np.unique((clock[kept] / clock[-1] * _CURVE_POINTS).astype(int), return_index=True)[1]
+        firsts = np.unique((across.share(clock[kept]) * _CURVE_POINTS).astype(int), return_index=True)[1]
         kept = np.union1d(kept[firsts], at)
     return clock[kept], losses[kept], kept.searchsorted(at) + positions % 1
 
@@ -54,14 +57,14 @@ def _labels(page: Page, experiment: Experiment[Run], pictures: int, width: float
     return [[name] * (pictures - 1) + [name + score] for name, score in zip(names, scores)]
 
 
-def curves_of(page: Page, experiment: Experiment[Run], timeline: Timeline, width: float) -> list[Curve]:
+def curves_of(page: Page, experiment: Experiment[Run], timeline: Timeline, across: Scale, width: float) -> list[Curve]:
     """A curve for each run and a dashed one for its held-out rows: labelled with its value if alone, else by name."""
     curves, labels = [], _labels(page, experiment, len(timeline), width)
     for which, (run, (colour, shape)) in enumerate(zip(experiment.runs, run_looks(page, experiment))):
         for losses, dashes in [(run.losses, ()), (run.held_out_losses, DASHED)]:
             if losses is None:
                 continue
-            points = _thinned(experiment, run, timeline.positions[which], losses)
+            points = _thinned(experiment, run, timeline.positions[which], losses, across)
             curve = Curve(*points, colour, "" if dashes else shape, dashes=dashes)
             if experiment.repeats:
                 curve = _over_seeds(curve, experiment, which, bool(dashes))
@@ -75,12 +78,11 @@ def curves_of(page: Page, experiment: Experiment[Run], timeline: Timeline, width
     return curves
 
 
-def ghost_curves(page: Page, experiment: Experiment[Run]) -> list[Curve]:
+def ghost_curves(page: Page, experiment: Experiment[Run], across: Scale) -> list[Curve]:
     """The whole training loss of each run that has been replaced."""
-    return [
-        Curve(
-            *_thinned(experiment, run, np.array([len(run.steps) - 1]), run.losses), page.theme.tint(ink, GHOST_TINT), ""
-        )
-        for which, (ink, _) in enumerate(run_looks(page, experiment))
-        if (run := experiment.ghost_of(which))
-    ]
+    curves = []
+    for which, (colour, _) in enumerate(run_looks(page, experiment)):
+        if run := experiment.ghost_of(which):
+            points = _thinned(experiment, run, np.array([len(run.steps) - 1]), run.losses, across)
+            curves.append(Curve(*points, page.theme.tint(colour, GHOST_TINT), ""))
+    return curves

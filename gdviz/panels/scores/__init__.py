@@ -100,7 +100,10 @@ def _draw_several(page: Page, study: Study, timeline: Timeline, box: Box) -> Non
 def slot(page: Page, study: Study, timeline: Timeline, settings: Look) -> Slot:
     if len(study.runs) == 1:
         return Slot(
-            partial(_draw_one, page, study, timeline), Span(240, 5.8), Span(min(290, 0.55 * page.box.height), 3.5)
+            partial(_draw_one, page, study, timeline),
+            Span(240, 5.8),
+            Span(min(290, 0.55 * page.box.height), 3.5),
+            can_squeeze=False,
         )
     lines = _lines(study, page.content.width)
     return Slot(partial(_draw_several, page, study, timeline), Span(400, 5.8), Span(250 * lines, 2.75 * lines**0.7))

@@ -14,7 +14,7 @@ from gdviz.draw.legend import Entry, Legend
 from gdviz.draw.page import LINE, Page
 from gdviz.draw.pen import Mark
 from gdviz.draw.plot import Scale, equal_scales
-from gdviz.options.settings import Modelled
+from gdviz.options.settings import LandscapeSettings, Modelled
 from gdviz.panels.run_marks import run_entries, run_looks
 from gdviz.panels.surface.contours import Locate, draw_contours
 from gdviz.panels.surface.curve import draw_curve
@@ -87,7 +87,7 @@ def _draw_surface(
 ) -> Locate:
     """One of the surfaces that the runs are on."""
     experiment, places = whole.by_surface[which]
-    given, in_relief = settings.limits_for("surface"), getattr(settings, "view", "2d") == "3d"
+    given, in_relief = settings.limits_for("surface"), isinstance(settings, LandscapeSettings) and settings.is_3d
     names = _axis_names(experiment, page.say, briefly=min(box.width, box.height) < (500 if in_relief else 260))
     x, y = (Scale(*(limits or usual)) for limits, usual in zip(given, experiment.usual_limits))
     if experiment.has_same_units and not in_relief:
@@ -103,7 +103,9 @@ def _draw_surface(
         _arrows(experiment, [timeline.heads[i] for i in places]) if settings.arrows else (),
         [(path, looks[i][0]) for i, path in enumerate(before) if experiment.ghost_of(i)],
     )
-    return (draw_relief if in_relief else draw_contours)(page, box, terrain)
+    if isinstance(settings, LandscapeSettings) and in_relief:
+        return draw_relief(page, box, terrain, settings.camera, settings.spin)
+    return draw_contours(page, box, terrain)
 
 
 def _surface_entry(page: Page, experiment: Experiment[Run], places: list[int]) -> Entry:
@@ -123,21 +125,21 @@ def _draw_surfaces(page: Page, experiment: Experiment[Run], timeline: Timeline, 
         top, cell = cell.split_top(LINE, 4)
         draw_name(page, top, _surface_entry(page, experiment, experiment.by_surface[which][1]))
         draw(which, cell)
-    return lambda x, y: None
+    return lambda x, y, k: None
 
 
 def _draw(page: Page, experiment: Experiment[Run], draw: Callable[[Box], Locate], box: Box) -> None:
     locate = draw(box)
 
     def click(event: str, x: float, y: float, k: int) -> bool | dict[str, object]:
-        if event != "press" or (point := locate(x, y)) is None:
+        if event != "release" or (point := locate(x, y, k)) is None:
             return False
         return {"start": [float(f"{number:.4g}") for number in experiment.start_at(np.array(point))]}
 
     is_network = isinstance(experiment, DataExperiment) and experiment.has_network
     if experiment.specs and len(experiment.by_surface) == 1 and not (is_network or experiment.varies("start")):
         page.pointers.append(click)
-        page.hint = "Click the surface to start from there."
+        page.hint = f"{page.hint} Click the surface to start from there.".strip()
 
 
 def slot(page: Page, experiment: Experiment[Run], timeline: Timeline, settings: Modelled) -> Slot:

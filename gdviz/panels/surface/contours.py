@@ -11,11 +11,11 @@ from gdviz.draw.plot import framed
 from gdviz.panels.data.zones import above, contours_of, mesh
 from gdviz.panels.labeller import Labeller
 from gdviz.panels.surface.terrain import Terrain
-from gdviz.panels.surface.trails import draw_trails, name_landmarks
+from gdviz.panels.surface.trails import Trails, View, name_landmarks
 from gdviz.wording.numbers import loss_label
 
 _LEAST_LABELLED = 200  # the width of a plot whose contours get numbers
-Locate = Callable[[float, float], tuple[float, ...] | None]  # from the page to the surface
+Locate = Callable[[float, float, int], tuple[float, ...] | None]  # from the page, in some picture, to the surface
 
 
 def draw_contours(page: Page, box: Box, terrain: Terrain) -> Locate:
@@ -52,5 +52,9 @@ def draw_contours(page: Page, box: Box, terrain: Terrain) -> Locate:
             labeller.place(
                 page.say("not defined"), page.small, np.array([[np.median(axis[undefined]) for axis in grid]])
             )
-    draw_trails(page, box, terrain, to_page, labeller)
-    return lambda x, y: plot.data_at(x, y) if box.contains(x, y) else None
+    trails, view = Trails(page, box, terrain), View(to_page)
+    trails.paint_ghosts(page, view)
+    page.animate(lambda pen, k: trails.paint_lines(pen, view, k))
+    page.overlay(lambda pen: trails.paint_places(pen, view, labeller))
+    page.animate(lambda pen, k: trails.paint_heads(pen, view, k))
+    return lambda x, y, k: plot.data_at(x, y) if box.contains(x, y) else None

@@ -208,4 +208,4 @@ def draw_curve(
         _draw_run(page, plot, surface.paths[which], timeline.positions[which], hops, entries[which])
         _draw_words(page, top, plot, function.variables[0], entries[which], [hops[index] for index in at], explain)
         plots.append(plot)
-    return lambda x, y: next((plot.data_at(x, y)[:1] for plot in plots if plot.box.contains(x, y)), None)
+    return lambda x, y, k: next((plot.data_at(x, y)[:1] for plot in plots if plot.box.contains(x, y)), None)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,15 +12,29 @@ from gdviz.draw.box import Box
 from gdviz.draw.page import Page
 from gdviz.draw.pen import Mark, Pen
 from gdviz.draw.points import solid
+from gdviz.draw.theme import see_through
 from gdviz.panels.labeller import Labeller
 from gdviz.panels.run_marks import GHOST_TINT
 from gdviz.panels.surface.clipping import cut_to_square, is_inside
 from gdviz.panels.surface.terrain import Terrain
 
 _MOST_DOTS = 150
-_MOST_CORNERS = 600
+_MOST_CORNERS, _MOST_PARTS = 600, 10
+_DIMMED = 0.25
 _DOWNHILL_ARROW, _STEP_ARROW, _LEAST_STEP = 32, 46, 0.05  # pixels; a run that moves less has come to rest
 ToPage = Callable[[Array], Array]  # places points of the unit cube that the surface fills
+
+
+class View(NamedTuple):
+    to_page: ToPage
+    hides: Callable[[Array], Array] | None = None  # which points of the cube are behind the surface
+
+
+def _subdivided(points: Array) -> Array:
+    """With points added along the steps, so that a long one can be partly hidden."""
+    parts = min(_MOST_PARTS, 1 + _MOST_CORNERS // (2 * len(points) + 1))
+    along = points[:-1, None] + np.arange(1, parts)[:, None] / parts * np.diff(points, axis=0)[:, None]
+    return np.concatenate([np.concatenate([points[:-1, None], along], axis=1).reshape(-1, 3), points[-1:]])
 
 
 def name_landmarks(labeller: Labeller, page: Page, terrain: Terrain, to_page: ToPage) -> None:
@@ -49,39 +64,54 @@ def _paint_arrows(pen: Pen, page: Page, box: Box, terrain: Terrain, to_page: ToP
             )
 
 
-def draw_trails(page: Page, box: Box, terrain: Terrain, to_page: ToPage, labels: Labeller) -> None:
-    theme, surface = page.theme, terrain.surface
-    paths = list(map(terrain.in_cube, surface.paths))
+class Trails:
+    """The runs on a surface. Each method paints one layer of them as some View shows it, dimming what that hides."""
 
-    def placed(cube: Array) -> Array:
-        return np.where(is_inside(cube)[:, None], to_page(cube.clip(0, 1)), np.nan)
+    def __init__(self, page: Page, box: Box, terrain: Terrain) -> None:
+        self._page, self._box, self._terrain = page, box, terrain
+        self._paths = list(map(terrain.in_cube, terrain.surface.paths))
 
-    steps = list(map(placed, paths))
+    def _line(self, pen: Pen, view: View, corners: Array, colour: str, width: float) -> None:
+        points = cut_to_square(corners)
+        if view.hides:
+            points = _subdivided(points)
+            if (hidden := view.hides(points)).any():
+                pen.line(view.to_page(points), see_through(colour, _DIMMED), width, clip=self._box)
+                points = np.where(hidden[:, None], np.nan, points)
+        pen.line(view.to_page(points), colour, width, clip=self._box)
 
-    def paint_lines(pen: Pen, k: int) -> None:
-        for path, spots, positions, (colour, _) in zip(paths, steps, terrain.positions, terrain.looks):
+    def _marks(self, pen: Pen, view: View, cube: Array, mark: Mark) -> None:
+        cube = cube[is_inside(cube)].clip(0, 1)
+        if view.hides and (hidden := view.hides(cube)).any():
+            face, edge = (colour and see_through(colour, _DIMMED) for colour in (mark.face, mark.edge))
+            pen.marks(view.to_page(cube[hidden]), mark._replace(face=face, edge=edge), self._box)
+            cube = cube[~hidden]
+        pen.marks(view.to_page(cube), mark, self._box)
+
+    def paint_ghosts(self, pen: Pen, view: View) -> None:
+        for path, colour in self._terrain.ghosts:
+            corners = self._terrain.in_cube(path[:: len(path) // _MOST_CORNERS | 1])
+            self._line(pen, view, corners, self._page.theme.tint(colour, 1.5 * GHOST_TINT), 1.5)
+
+    def paint_lines(self, pen: Pen, view: View, k: int) -> None:
+        for path, positions, (colour, _) in zip(self._paths, self._terrain.positions, self._terrain.looks):
             passed = math.ceil(positions[k])
             stride = len(path) // _MOST_CORNERS | 1  # odd, so that a zigzag stays one
             early = min(passed, _MOST_DOTS)
             corners = np.vstack([path[:early], path[early:passed:stride], between(path.__getitem__, positions[k])])
-            pen.line(to_page(cut_to_square(corners)), colour, 2, clip=box)
+            self._line(pen, view, corners, colour, 2)
             if len(path) <= _MOST_DOTS:
-                pen.marks(spots[:passed], Mark("o", 4.5, colour), box)
+                self._marks(pen, view, path[:passed], Mark("o", 4.5, colour))
 
-    def paint_places(pen: Pen) -> None:
-        pen.marks(to_page(terrain.in_cube(surface.saddles)), Mark("x", 9, None, theme.ink, 2), box)
-        pen.marks(to_page(terrain.in_cube(surface.minima)), solid(theme.ink, "*", 13, theme.page), box)
-        pen.marks(steps[0][:1], Mark("o", 11, theme.page, theme.ink, 1.8), box)
+    def paint_places(self, pen: Pen, view: View, labels: Labeller) -> None:
+        theme, terrain = self._page.theme, self._terrain
+        self._marks(pen, view, terrain.in_cube(terrain.surface.saddles), Mark("x", 9, None, theme.ink, 2))
+        self._marks(pen, view, terrain.in_cube(terrain.surface.minima), solid(theme.ink, "*", 13, theme.page))
+        self._marks(pen, view, self._paths[0][:1], Mark("o", 11, theme.page, theme.ink, 1.8))
         labels.paint(pen)
 
-    def paint_heads(pen: Pen, k: int) -> None:
-        _paint_arrows(pen, page, box, terrain, to_page, k)
-        for path, positions, look in zip(paths, terrain.positions, terrain.looks):
-            pen.marks(placed(between(path.__getitem__, positions[k])[None]), solid(*look, 14, theme.page, 1.3), box)
-
-    for path, colour in terrain.ghosts:
-        corners = terrain.in_cube(path[:: len(path) // _MOST_CORNERS | 1])
-        page.line(to_page(cut_to_square(corners)), theme.tint(colour, 1.5 * GHOST_TINT), 1.5, clip=box)
-    page.animate(paint_lines)
-    page.overlay(paint_places)
-    page.animate(paint_heads)
+    def paint_heads(self, pen: Pen, view: View, k: int) -> None:
+        _paint_arrows(pen, self._page, self._box, self._terrain, view.to_page, k)
+        for path, positions, look in zip(self._paths, self._terrain.positions, self._terrain.looks):
+            head = between(path.__getitem__, positions[k])[None]
+            self._marks(pen, view, head, solid(*look, 14, self._page.theme.page, 1.3))

@@ -1,9 +1,9 @@
-"""The last frame as an SVG, with text as outlines so that it needs no fonts."""
+"""A still as an SVG, whose text is outlines, or as a PDF, which holds its fonts."""
 
 from gdviz.export.writer import Writer
 
 
-class SvgWriter(Writer):
+class VectorWriter(Writer):
     animated = False
 
     def finish(self) -> None:
