@@ -12,7 +12,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from benchmarks import exports, growth, networks, numerics, window
+from benchmarks import exports, growth, networks, numerics, spin, window
 from gdviz.draw.style import styled
 from gdviz.draw.theme import Theme
 from gdviz.report import listening
@@ -20,7 +20,7 @@ from gdviz.report import listening
 ROOT = Path(__file__).parents[1]
 SECTIONS = [
     *(exports.against_expert, exports.against_plain, exports.sizes, exports.other_formats, exports.any_animation),
-    *(window.window, numerics.solver, networks.network, networks.watch, numerics.optimum),
+    *(spin.spin, window.window, numerics.solver, networks.network, networks.watch, numerics.optimum),
     *(growth.cold_start, growth.comparisons, growth.million_rows, growth.tenfold, growth.libraries),
 ]
 MARK = "<!-- make bench writes what follows -->"

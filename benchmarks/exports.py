@@ -13,6 +13,7 @@ import gdviz
 from benchmarks import peers
 from benchmarks.measure import Result, seconds
 from tests.animations import ANIMATIONS
+from tests.func_animations import REDRAWN, UPDATING
 from tests.inputs import blobs, predictions
 
 DEFAULTS = {
@@ -145,8 +146,11 @@ def other_formats():
 
 def any_animation():
     """`gdviz.save` of 60 frames, against matplotlib's Pillow writer"""
-    for name, make in ANIMATIONS.items():
+    kinds = [(name, make, 5) for name, make in ANIMATIONS.items()]
+    for made, target in ((UPDATING, 10), (REDRAWN, 2)):
+        kinds += [(f"FuncAnimation: {name}", make, target) for name, make in made.items()]
+    for name, make, target in kinds:
         mine = min(seconds(partial(gdviz.save, make(60), "ours.gif")) for _ in range(2))
         theirs = seconds(partial(make(60).save, "theirs.gif", writer="pillow"))
         share = Path("ours.gif").stat().st_size / Path("theirs.gif").stat().st_size
-        yield Result(f"{name} ({share:.2f}× the bytes)", mine, theirs, "s", 5)
+        yield Result(f"{name} ({share:.2f}× the bytes)", mine, theirs, "s", target)

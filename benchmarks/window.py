@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 from matplotlib.backend_bases import KeyEvent
 
+import gdviz
 from benchmarks.exports import DEFAULTS, solved
 from benchmarks.measure import Result, python, seconds
 from gdviz.player.backend import toolkit
@@ -74,3 +75,8 @@ def window():
             yield Result(f"{name}: a new learning rate to its first frame", steered, full, "ms", at_most=3)
         player.close()
         player.run()
+    player = Player(gdviz.landscape("himmelblau", spin=360))
+    each = 1000 * seconds(partial(_show_every_frame, player), 2) / player.transport.count
+    yield Result(f"a turning surface: a frame ({1000 / each:.0f} a second), against 20 a second", each, 50, "ms", 1)
+    player.close()
+    player.run()
