@@ -2,4 +2,4 @@
 
 import gdviz
 
-scene = gdviz.landscape("saddle", view="3d")
+scene = gdviz.landscape("saddle", view="3d", spin=60)

@@ -1,7 +1,8 @@
-"""Render scenes/ into output/gallery/, and write docs/gallery.md. Run through `make gallery`."""
+"""Render scenes/ into output/gallery/, and write docs/gallery.md and the quickstart's stills."""
 
 import ast
 import json
+import runpy
 import shutil
 import subprocess
 import sys
@@ -41,7 +42,15 @@ def render(files: list[Path], folder: str, *flags: str) -> list[dict]:
     return json.loads(subprocess.check_output([*command, *flags]))["scenes"]
 
 
+def write_stills() -> None:
+    """The slide and the handout that the quickstart shows."""
+    scene = runpy.run_path(str(SCENES / "overfitting.py"))["scene"]
+    scene.save(ROOT / "docs" / "slide.png", panels="data", header=False, size=(1280, 720), at="best", captions=None)
+    scene.save(ROOT / "docs" / "handout.png", at=["start", 20, "best", "end"])
+
+
 if __name__ == "__main__":
+    write_stills()
     others = sorted(set(SCENES.glob("*.py")) - set(FRONT))
     GALLERY.mkdir(parents=True, exist_ok=True)
     page = [INTRODUCTION]
