@@ -26,6 +26,8 @@ from gdviz.wording.words import Words
 Painter = Callable[[Brush, int], None]  # paints the moving parts of frame k
 # Gets "press", "move" or "release", a place and a frame. True asks for a repaint; a dict changes settings.
 Pointer = Callable[[str, float, float, int], bool | dict[str, object]]
+DESIGNED = (960, 700)  # larger pictures are this layout, magnified
+SMALLEST = (480, 340)  # down to here text keeps its size and lesser panels go; below, everything shrinks
 LINE = 22  # from one line of small text to the next
 
 

@@ -28,6 +28,7 @@ from gdviz.report import note, progress
 from gdviz.scene.flashes import without_strobing
 from gdviz.scene.frames import Frames
 from gdviz.scene.scene import Scene
+from gdviz.scene.timeline import Timeline
 
 WRITERS: dict[str, type[Writer]] = {
     ".gif": GifWriter,
@@ -115,6 +116,17 @@ def _write_pictures(source: Source, frames_of: MakeFrames, drafts: dict[Path, Pa
         return [fitted(*pair, saved, budget) if budget else saved for pair, saved in zip(drafts.items(), whole)]
 
 
+def _note_unused_moments(timeline: Timeline, has_stills: bool, has_moving: bool) -> None:
+    if timeline.stills and not has_stills:
+        note("--at chooses the moments of a .png, .svg or .pdf, and no such file is being written.")
+    if (
+        timeline.captions
+        and not has_moving
+        and timeline.captions.keys().isdisjoint(timeline.stills or [len(timeline) - 1])
+    ):
+        note("No caption falls on a still that is being written; --at chooses their moments.")
+
+
 def write(source: Source, outputs: Sequence[object], playback: Playback, dpi: float | None = None) -> list[Saved]:
     """Write every file or none, and describe them."""
     if not outputs:
@@ -130,11 +142,11 @@ def write(source: Source, outputs: Sequence[object], playback: Playback, dpi: fl
                 rows = write_sheet(draft, sheet, path.name)
                 saved[path] = {"bytes": draft.stat().st_size, "frames": 0, "rows": rows}
         pictures = {path: draft for path, draft in zip(paths, drafts) if path not in saved}
-        if isinstance(source, Scene) and source.timeline.stills:
-            if stills := {path: draft for path, draft in pictures.items() if not WRITERS[draft.suffix].animated}:
+        stills = {path: draft for path, draft in pictures.items() if not WRITERS[draft.suffix].animated}
+        if isinstance(source, Scene) and pictures:
+            _note_unused_moments(source.timeline, bool(stills), len(stills) < len(pictures))
+            if stills and source.timeline.stills:
                 saved |= zip(stills, _write_pictures(source, partial(source.still, dpi=dpi), stills, playback))
-            else:
-                note("--at chooses the moments of a .png, .svg or .pdf, and no such file is being written.")
         if others := {path: draft for path, draft in pictures.items() if path not in saved}:
             saved |= zip(others, _write_pictures(source, partial(source.film, dpi=dpi), others, playback))
     return [{"path": str(path)} | saved[path] for path in paths]

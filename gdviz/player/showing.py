@@ -34,7 +34,8 @@ def cell_output(scene: Scene) -> dict[str, str]:
         video, still = Path(folder) / "scene.mp4", Path(folder) / "scene.png"
         with listening(quiet=bool(scene.timeline.stills)):  # they are for the PNG
             [saved] = write(scene, [video], scene.settings)
-        write(scene, [still], Playback())  # a size budget is for the video
+        with listening(quiet=True):
+            write(scene, [still], Playback())  # a size budget is for the video
         png = still.read_bytes()
         html = video_element(video.read_bytes(), scene.alt, saved["width"], scene.settings.loop, png)
     return {"text/html": html, "image/png": b64encode(png).decode(), "text/plain": repr(scene)}

@@ -15,8 +15,6 @@ from gdviz.report import note
 from gdviz.scene.timeline import FPS, Timeline, end_seconds, reading_seconds
 from gdviz.wording.numbers import brief
 
-_MOSTLY = 0.75
-
 
 def spread(along: Array, count: int) -> Array:
     """`count` distinct indices, first and last included, as evenly placed on `along` as they can be."""
@@ -75,19 +73,18 @@ class Direction(NamedTuple):
 
         def picture_at(moment: Moment, flag: str) -> int:
             if not isinstance(moment, str) and moment > timeline.end + 1e-9:
-                clock = f"{timeline.unit} {brief(timeline.end, 8)}".strip()
-                raise InputError(
-                    f"{flag} names {brief(moment, 8)}, but this scene's clock ends at {clock}. Name an earlier time."
-                )
+                time, end = brief(moment, 8), brief(timeline.end, 8)
+                raise InputError(f"{flag} names {time}, but this scene's clock ends at {end}. Name an earlier time.")
             return timeline.picture_at(self.time_of(moment))
 
         captions: dict[int, str] = {}
         for caption in self.settings.captions:
             picture = picture_at(caption.when, "--caption")
             captions[picture] = f"{captions[picture]}\n{caption.text}" if picture in captions else caption.text
-        stills = [picture_at(moment, "--at") for moment in self.settings.at]
+        stills = list(dict.fromkeys(picture_at(moment, "--at") for moment in self.settings.at))
         directed = replace(timeline, captions=captions, stills=stills, seconds=self.settings.seconds)
         holds = directed.holds(self.settings.fps or FPS)  # refused now if the pauses take too long
-        if directed.seconds and (paused := sum(holds[picture] for picture in captions) / sum(holds)) > _MOSTLY:
-            note(f"The captions take {paused:.0%} of the running time, so little of the run is seen. Raise --seconds.")
+        moving = sum(hold for picture, hold in enumerate(holds[1:-1], 1) if picture not in captions)
+        if directed.seconds and captions and moving < (self.settings.fps or FPS):
+            note("The pauses leave under a second for the run itself. Raise --seconds to see more of it.")
         return directed

@@ -67,7 +67,7 @@ def draw_header(page: Page, title: str, subtitle: Sequence[str], clock: Timeline
         page.text(left, y, line, page.body)
         left = box.left
     if clock is None:
-        return box._replace(top=y + 14)
+        return box._replace(top=y + 20)
     bar = box._replace(top=y + (15 if page.compact else 21), bottom=y + (18 if page.compact else 24))
     page.fill(bar.corners, page.theme.grid)
 

@@ -4,7 +4,7 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
@@ -14,20 +14,19 @@ from matplotlib.animation import ArtistAnimation
 from matplotlib.figure import Figure
 
 from gdviz.arrays import Sheet
-from gdviz.draw.page import Page
+from gdviz.draw.page import SMALLEST, Page
 from gdviz.draw.theme import Theme
-from gdviz.errors import InputError, listing, quoted
-from gdviz.options import limits
+from gdviz.errors import InputError, quoted
 from gdviz.options.catalog import module_for
 from gdviz.options.settings import Look, Playback, Settings
-from gdviz.report import is_quiet, listening, note
+from gdviz.report import is_quiet, listening
 from gdviz.reuse import Cache
-from gdviz.scene.captions import room_for_captions
+from gdviz.scene.arranging import size_of
 from gdviz.scene.directing import Direction
 from gdviz.scene.film import Film
 from gdviz.scene.panel import Panel, own_slot
-from gdviz.scene.slots import Slot, Span, best_filling, column, largest_first, tiles
-from gdviz.scene.stage import DESIGNED, SMALLEST, Stage
+from gdviz.scene.slots import Slot
+from gdviz.scene.stage import Stage
 from gdviz.scene.stills import sheet_of_stills
 from gdviz.scene.timeline import FPS, Timeline
 from gdviz.scene.values import Values
@@ -37,10 +36,6 @@ if TYPE_CHECKING:
     from gdviz.options.keywords import AnyKeywords, LookKeywords
 
 Compute = Callable[[Any, Cache], object]  # from settings to a result; it must pickle
-_OWN_ROW, _OWN_ACROSS = 230, 3  # the height of a row of the user's own panels, and the most in one
-_SQUARE, _PAIR_HEIGHT = ("data", "surface", "network", "hidden"), 580  # two such plots need less height
-_CARDS, _CARDS_HEIGHT = ("readout", "rule", "scorecard"), 340  # they cannot grow
-_HEADER_HEIGHT = 80
 _ONLY_DRAWN = {
     "fps",
     "size",
@@ -235,27 +230,6 @@ class Scene:
     def names_panels(self) -> bool:
         return any(isinstance(panel, str) for panel in self.settings.panels)
 
-    def _named_layout(self, page: Page, slots: Sequence[Slot]) -> Slot:
-        """As many of the panels as fit; the last go first."""
-        chosen = self.settings.panels
-        for count in range(len(slots), 0, -1):
-            slot = self.with_key(page, largest_first(*slots[:count]), chosen[:count])
-            if fitting := best_filling(slot, page.content):
-                break
-        if left_out := [one if isinstance(one, str) else type(one).__name__ for one in chosen[count:]]:
-            note(f"There is no room for {listing(left_out)} at this size; --size gives more.")
-        return fitting or slot
-
-    def layout(self, page: Page) -> Slot:
-        """The panels that the settings name, or else the usual ones with the user's own below them."""
-        slots, room = [self.panel(page, panel) for panel in self.settings.panels], page.content
-        if self.names_panels:
-            return self._named_layout(page, slots)
-        columns = min(_OWN_ACROSS, max(1, int(room.width // 280)))
-        own, height = tiles(slots, columns), math.ceil(len(slots) / columns) * _OWN_ROW - 20
-        usual = self.usual_layout(page)
-        return own if usual is None else column(usual, replace(own, height=Span(min(height, 0.42 * room.height))))
-
     @property
     def title(self) -> str:
         return self.usual_title if self.settings.title is None else self.settings.title
@@ -265,23 +239,9 @@ class Scene:
         return self.usual_subtitle if self.settings.subtitle is None else self.settings.subtitle.split(" · ")
 
     @property
-    def height_of_panels(self) -> int:
-        """At a width of 960, with no header and no captions."""
-        panels = self.settings.panels
-        added = 0 if self.names_panels or isinstance(self.result, Values) else len(panels)
-        usual = _PAIR_HEIGHT if len(panels) == 2 and all(one in _SQUARE for one in panels) else self.usual_height
-        if self.names_panels and all(one in _CARDS for one in panels):
-            usual = _CARDS_HEIGHT
-        return usual - _HEADER_HEIGHT + _OWN_ROW * math.ceil(added / _OWN_ACROSS)
-
-    @property
     def size(self) -> tuple[int, int]:
         """In pixels. If the settings give no height, the layout's own shape does."""
-        width, *given = self.settings.size
-        height = (self.height_of_panels + (_HEADER_HEIGHT if self.settings.header else 0)) * width / DESIGNED[0]
-        laid_out = min(max(width, SMALLEST[0]), DESIGNED[0])
-        height += room_for_captions(self.timeline.captions.values(), self.theme, laid_out) * width / laid_out
-        return width, given[0] if given else min(limits.PIXELS, 2 * round(height / 2))
+        return size_of(self)
 
     @property
     def summary(self) -> dict[str, Any]:

@@ -10,9 +10,10 @@ from matplotlib.backend_bases import RendererBase
 from gdviz.draw.box import Box
 from gdviz.draw.brush import Brush
 from gdviz.draw.fonts import missing_note
-from gdviz.draw.page import Page
+from gdviz.draw.page import DESIGNED, SMALLEST, Page
 from gdviz.draw.style import DRAWING, styled
 from gdviz.report import note
+from gdviz.scene.arranging import layout_of
 from gdviz.scene.captions import draw_captions
 from gdviz.scene.film import Film
 from gdviz.scene.flashes import without_strobing
@@ -25,9 +26,7 @@ from gdviz.scene.timeline import FPS, Timeline
 if TYPE_CHECKING:
     from gdviz.scene.scene import Scene
 
-DESIGNED = (960, 700)  # larger pictures are this layout, magnified
 _LIVE_DIGITS = 8
-SMALLEST = (480, 340)  # down to here text keeps its size and lesser panels go; below, everything shrinks
 
 
 def page_for(scene: "Scene", pixels: tuple[int, int], density: float) -> Page:
@@ -58,7 +57,7 @@ def lay_out(scene: "Scene", page: Page, on_sheet: bool = False) -> list[tuple[Sl
     else:
         room = draw_title(scene, page, timeline)
     page.content = draw_captions(page, room, captions)
-    panels = scene.layout(page).placed(page.content)
+    panels = layout_of(scene, page).placed(page.content)
     page.shown = {slot.shows for slot, _ in panels}
     for slot, box in panels:
         slot.draw(box)  # type: ignore[misc]

@@ -8,10 +8,11 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 
 from gdviz.draw.box import Box
-from gdviz.draw.page import Page
+from gdviz.draw.page import DESIGNED, SMALLEST, Page
 from gdviz.draw.style import styled
+from gdviz.scene.arranging import height_of_panels
 from gdviz.scene.captions import room_for_captions
-from gdviz.scene.stage import DESIGNED, SMALLEST, Stage, draw_title
+from gdviz.scene.stage import Stage, draw_title
 
 if TYPE_CHECKING:
     from gdviz.scene.scene import Scene
@@ -48,7 +49,7 @@ def sheet_of_stills(scene: "Scene") -> Figure:
     width = max(wanted // columns, min(wanted, scene.least_still_width))
     scale = max(min(1.0, width / SMALLEST[0]), width / DESIGNED[0])
     height = (
-        width * given[0] / wanted if given else scene.height_of_panels * width / DESIGNED[0] + _CLOCK_HEIGHT * scale
+        width * given[0] / wanted if given else height_of_panels(scene) * width / DESIGNED[0] + _CLOCK_HEIGHT * scale
     )
     captions = [text for picture, text in scene.timeline.captions.items() if picture in stills]
     height = math.ceil(

@@ -88,9 +88,10 @@ class Timeline:
             ticks[moving] = 1
             spare = total - ticks.sum()
             if spare < 0:
-                needed = math.ceil(10 * ticks.sum() / fps) / 10
+                reading = sum(map(reading_seconds, self.captions.values()))
+                enough = math.ceil(reading + _FIRST_SECONDS + _LAST_SECONDS + _SHORTEST_SECONDS / 2)
                 raise InputError(
-                    f"--seconds is too few for the pauses, which take {needed:g}. Raise it, or cut a caption."
+                    f"--seconds is too few: the captions alone take {reading:.1f} s. Give {enough} or more."
                 )
             moving = moving or [len(self) - 1]
             ticks[moving] += self._shared_out(spare, moving)

@@ -88,11 +88,11 @@ def test_moments_on_each_kind_of_clock():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"captions": {301: "late"}}, "ends at step 300"),
+        ({"captions": {301: "late"}}, "ends at 300"),
         ({"captions": "no moment"}, "WHEN=TEXT"),
         ({"captions": {"soon": "a"}}, "start, best or end"),
         ({"captions": {1: "a" * 241}}, "240 characters"),
-        ({"captions": {1: "a" * 100}, "seconds": 5}, "too few for the pauses"),
+        ({"captions": {1: "a" * 100}, "seconds": 5}, "alone take 7.5 s. Give 12 or more"),
         ({"at": "1,2,400"}, "at names 400"),
         ({"at": range(13)}, "limit of 12"),
     ],

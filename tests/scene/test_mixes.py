@@ -8,7 +8,6 @@ import pytest
 
 import gdviz
 from gdviz.draw.legend import Legend
-from gdviz.scene import scene as scenes
 from tests.support import redrawn, text_faults, words
 
 SHAPES = [(960, 700), (1280, 720), (800, 800), (600, 900), (1280, 480), (640, 480)]
@@ -102,7 +101,7 @@ def test_a_mix_fills_the_picture_and_keeps_its_labels(name, panels):
     for i, size in enumerate(SHAPES):
         scene = solved(name).rebuild(panels=panels, size=size, header=(i + len(panels)) % 2 == 0)
         faults[size] = text_faults(scene) + [f"{label!r} is missing" for label in missing_labels(scene, name)]
-        if not set(panels) <= set(scenes._CARDS) and (gap := largest_gap(scene)) > 0.3:
+        if not set(panels) <= {"readout", "rule", "scorecard"} and (gap := largest_gap(scene)) > 0.3:
             faults[size].append(f"{gap:.0%} is empty")
     assert not {size: found for size, found in faults.items() if found}
 

@@ -28,8 +28,10 @@ def _draw_heading(
 
 def _draw_key(page: Page, box: Box, experiment: DataExperiment, hints: list[str]) -> Box:
     """Along the foot, with the first hint that there is room for. Returns the room above."""
-    entries = class_entries(page, experiment.plane.dataset.class_names(page.say)) + mark_entries(page, experiment)
-    legend = Legend(page, entries, box.width, 3 if box.height > 480 else 2 if box.height > 300 else 1)
+    classes = class_entries(page, experiment.plane.dataset.class_names(page.say))
+    entries, lines = classes + mark_entries(page, experiment), 3 if box.height > 480 else 2 if box.height > 300 else 1
+    while not (legend := Legend(page, entries, box.width, lines)).whole and len(entries) > len(classes):
+        entries = entries[:-1]  # the key to the marks gives way to the names of the classes
     if not (entries or hints):
         return box
     box, foot = box.split_bottom(max(LINE, legend.height), 8 if box.height > 300 else 3)

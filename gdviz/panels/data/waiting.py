@@ -9,6 +9,7 @@ from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import DataExperiment
 
 _FEWEST_PICTURES = 4  # a shorter wait is over before it could be read
+_ROOM_FOR_A_PLATE = 150  # pixels; in a lower plot it would hide many of the rows
 
 
 def draw_waiting(page: Page, box: Box, experiment: DataExperiment, timeline: Timeline, which: int) -> None:
@@ -25,7 +26,8 @@ def draw_waiting(page: Page, box: Box, experiment: DataExperiment, timeline: Tim
             return [say("reading row {n} of {rows}", n=row + 1, rows=rows), say("row {n}/{rows}", n=row + 1, rows=rows)]
         return [say("first step: evaluation {n}", n=passes + 1), say("evaluation {n}", n=passes + 1)]
 
-    style = page.small._replace(colour=theme.ink)
+    has_plate = box.height > _ROOM_FOR_A_PLATE
+    style = page.small._replace(colour=theme.ink, halo=None if has_plate else theme.page)
     widths = [page.width(text, style) + 14 for text in wordings(timeline.times[waiting - 1])]
     fitting = next((i for i, width in enumerate(widths) if width <= box.width), None)
     if fitting is None or box.height < 50 or run.diverged_at is not None:
@@ -34,7 +36,8 @@ def draw_waiting(page: Page, box: Box, experiment: DataExperiment, timeline: Tim
 
     def paint(pen: Pen, k: int) -> None:
         if k < waiting:
-            pen.fill(plate.corners, theme.page)
+            if has_plate:
+                pen.fill(plate.corners, theme.page)
             pen.text(plate.left + 7, plate.middle, wordings(timeline.times[k])[fitting], style)
 
     page.animate(paint)

@@ -88,7 +88,7 @@ def _draw_surface(
     """One of the surfaces that the runs are on."""
     experiment, places = whole.by_surface[which]
     given, in_relief = settings.limits_for("surface"), isinstance(settings, LandscapeSettings) and settings.is_3d
-    names = _axis_names(experiment, page.say, briefly=min(box.width, box.height) < (500 if in_relief else 260))
+    names = _axis_names(experiment, page.say, briefly=in_relief and min(box.width, box.height) < 500)
     x, y = (Scale(*(limits or usual)) for limits, usual in zip(given, experiment.usual_limits))
     if experiment.has_same_units and not in_relief:
         x, y = (Scale(*limits) if limits else wide for limits, wide in zip(given, equal_scales(page, box, x, y, names)))

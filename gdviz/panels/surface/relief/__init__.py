@@ -20,6 +20,7 @@ from gdviz.wording.numbers import loss_label
 
 _GENTLENESS = 6
 _DEGREES_A_PIXEL = 0.4
+_ROOM_FOR_NAMES = 360  # pixels; on a smaller surface that moves, they would lie on the paths
 _LEAST_DRAG = 4  # pixels; less is a click
 _DRAGGED = -1  # the key under which a page holds the angles while they are dragged
 
@@ -58,7 +59,8 @@ class Relief:
         """While the camera moves, names pay no heed to the paths, or they would hop from side to side."""
         labeller = Labeller(self._page, self._box, [camera.to_page(path) for path in self._paths] if is_still else [])
         label_axes(self._page, labeller, camera, self._terrain, 0.55 * min(self._room.width, 1.3 * self._room.height))
-        name_landmarks(labeller, self._page, self._terrain, camera.to_page)
+        if is_still or min(self._room.width, self._room.height) > _ROOM_FOR_NAMES:
+            name_landmarks(labeller, self._page, self._terrain, camera.to_page)
         return labeller
 
     def draw(self) -> None:
