@@ -119,6 +119,7 @@ def changes_that_come_late(count):
     changes = [
         lambda: dots.get_offsets().__imul__(0.7),
         lambda: disc.set_center((2, 0.3)),
+        lambda: disc.set_center((4, -0.3)),
         lambda: ax.get_xticklabels()[2].set_color("red"),
         lambda: note.get_fontproperties().set_size(20),
         lambda: disc.set_zorder(9),

@@ -36,7 +36,7 @@ def assert_same_frames(make, frames, dpi=None):
 
 @pytest.mark.parametrize("make", [*UPDATING.values(), *REDRAWN.values(), *DEVIOUS], ids=lambda make: make.__name__)
 def test_the_same_frames_as_matplotlib(make):
-    assert_same_frames(make, 62 if make is changes_that_come_late else 14)
+    assert_same_frames(make, 67 if make is changes_that_come_late else 14)
 
 
 @pytest.mark.parametrize("settings", [{"savefig.dpi": 60}, {"savefig.facecolor": "pink"}])

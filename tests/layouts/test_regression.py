@@ -91,7 +91,7 @@ def test_a_click_on_the_bowl_starts_from_that_line():
     scene = gdviz.regression((X, y))
     bowl = scene.figure.axes[1]
     across, up = bowl.transData.transform((0.25, -0.5))
-    start = scene.stage.point("press", across, scene.size[1] - up, 0)["start"]
+    start = scene.stage.point("release", across, scene.size[1] - up, 0)["start"]
     w = 0.25 * y.std() / X.std()
     assert start == pytest.approx([w, y.mean() - 0.5 * y.std() - w * X.mean()], rel=2e-3)
 

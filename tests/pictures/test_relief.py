@@ -63,6 +63,15 @@ def test_it_fills_its_panel_and_has_round_ticks(function, size):
     assert len(numbers) >= 7 and all(len(text.replace(".", "").strip("−0")) <= 2 for text in numbers)
 
 
+@pytest.mark.parametrize("azimuth", [-150, -60, 30, 120])
+def test_the_surface_is_painted_from_its_far_corner(azimuth):
+    settings = {"start": (0.5, 0.5), "xlim": (-3, 3), "ylim": (-3, 3), "steps": 1, "panels": "surface"}
+    [mesh, *_] = Picture(gdviz.landscape("x^2 + y^2", camera=(azimuth, 40), **settings)).found("mesh")
+    side = round(len(mesh.points) ** 0.5)
+    corners = mesh.points[[0, side - 1, -side, -1], 1]  # of one height, so the farthest is highest on the page
+    assert (corners.argmin(), corners.argmax()) == (0, 3)
+
+
 def test_a_spin_passes_through_each_view_at_one_size():
     scene = gdviz.landscape("himmelblau", camera=(-60, 40), spin=360, steps=4, frames=5, panels="surface")
     meshes = [Picture(scene, k).found("mesh")[0].points for k in range(5)]

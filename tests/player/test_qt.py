@@ -50,5 +50,6 @@ def test_it_plays_steers_resizes_and_returns_the_last_settings(density):
     settings = strict_json(result.stdout)
     assert settings == {"steps": 5, "optimizer": "minibatch:lr=0.3"}
     expected = gdviz.boundary(**settings)
+    expected.follow(gdviz.boundary(steps=5))
     expected.stage = expected.staged((720 * density, (604 - HEIGHT) * density), density)
     assert psnr(decoded("shot.png")[0][0][: -HEIGHT * density], redrawn(expected, -1)) > 50
