@@ -82,6 +82,7 @@ class Descent:
     shuffle: bool = True
     seed: int = 0
     epochs: float | None = None  # a budget that can end it before `steps`, where the cost of a step is not known
+    fewest: int = 1  # steps that are taken even past that budget
 
     @property
     def may_share(self) -> bool:
@@ -104,7 +105,7 @@ class Descent:
                 stepped, state = optimizer.step(on_batch, params, state, lr)
             cost = on_batch.evaluations or 1
             evaluations, rows_read = evaluations + cost, rows_read + cost * len(batch)
-            if rows_read > allowed:
+            if rows_read > allowed and done >= self.fewest:
                 return
             params = objective.after_step(params, stepped, batch)
             params.setflags(write=False)
@@ -126,4 +127,4 @@ def descent_of(objective: Objective, spec: OptimizerSpec, start: Array, settings
         steps = max(fewest, spec.steps_within(settings.epochs, rows))
         epochs = None if spec.is_first_order else settings.epochs
     seed = settings.seed if settings.shuffle and spec.batch(rows) < rows else 0  # so that runs that are alike are equal
-    return Descent(objective, spec, tuple(start.tolist()), steps, settings.shuffle, seed, epochs)
+    return Descent(objective, spec, tuple(start.tolist()), steps, settings.shuffle, seed, epochs, fewest)

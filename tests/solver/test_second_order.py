@@ -121,3 +121,9 @@ def test_values_gradients_and_hessians_agree(model, classes, loss):
 def test_refusals(settings, message):
     with pytest.raises(gdviz.InputError, match=message):
         gdviz.boundary("moons", degree=1, **settings)
+
+
+def test_a_run_that_is_alone_takes_a_step_on_any_budget():
+    assert gdviz.boundary(optimizer="newton", epochs=2).summary["runs"][0]["steps"] == 1
+    scene = gdviz.compare(optimizers=["gd", "newton"], epochs=2, output="a.gif", frames=3)
+    assert scene.summary["runs"][1]["steps"] == 0 and any("takes no step" in note for note in scene.notes)
