@@ -3,8 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache
-from itertools import count
+from itertools import count, product
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
@@ -97,16 +96,25 @@ def place_titles(axes: Any, renderer: Any, known: dict[Artist, Any]) -> None:
 
 @contextmanager
 def finding_ticks_once(figure: Figure) -> Iterator[None]:
-    """One drawing finds each axis's ticks four times or so. Here it does again only if the axis has moved."""
+    """One drawing finds and measures each axis's ticks several times. Here it does again only if the axis has moved."""
 
-    def remembering(axis: Any) -> Callable[[], Any]:
-        find = lru_cache(1)(lambda place, update=axis._update_ticks: update())
-        return lambda: find((*axis.get_view_interval(), *axis.axes.bbox.extents))
+    def remembering(axis: Any, name: str) -> Callable[..., Any]:
+        method = getattr(axis, name)
+        known: dict[tuple[Any, ...], Any] = {}
+
+        def call(*given: Any) -> Any:
+            key = (*axis.get_view_interval(), *axis.axes.bbox.extents, *map(tuple, given[:1]))
+            if key not in known:
+                known.clear()
+                known[key] = method(*given)
+            return known[key]
+
+        return call
 
     with ExitStack() as stack:
         for axes in (one for one in figure.axes if type(one) is Axes):
-            for axis in (axes.xaxis, axes.yaxis):
-                stack.enter_context(overridden(axis, "_update_ticks", remembering(axis)))
+            for axis, name in product((axes.xaxis, axes.yaxis), ("_update_ticks", "_get_ticklabel_bboxes")):
+                stack.enter_context(overridden(axis, name, remembering(axis, name)))
         yield
 
 

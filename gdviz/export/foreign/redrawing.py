@@ -106,14 +106,17 @@ class Redrawer:
         """Whether the last two frames had the same parts, limits and layout, so that a state is worth taking."""
         figure, (parts, boxes) = self._figure, self._outline
         self._outline = list(_parts_of(figure)), [(*axes.bbox.extents, *axes.viewLim.extents) for axes in figure.axes]
-        return parts == self._outline[0] and np.allclose(boxes, self._outline[1], rtol=0, atol=_AT_REST)
+        is_alike = parts == self._outline[0] and len(boxes) == len(figure.axes)
+        return is_alike and np.allclose(boxes, self._outline[1], rtol=0, atol=_AT_REST)
 
     def _draw_all(self) -> None:
         pixels_of(self._renderer).fill(WHITE)
         with finding_ticks_once(self._figure):
             draw_as_if_saving(self._figure, self._renderer)
         self._survey, self._wait = None, self._wait - 1
-        if self._is_at_rest() and self._wait < 0 and self._figure.get_agg_filter() is None:
+        # A filter, or images that are merged before they are drawn, would mix moving parts with fixed ones.
+        is_separable = self._figure.get_agg_filter() is None and self._figure.suppressComposite is not False
+        if self._is_at_rest() and self._wait < 0 and is_separable:
             self._state = _FigureState(self._figure, set())
 
     def _draw_moving(self) -> None:
