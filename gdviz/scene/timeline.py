@@ -80,19 +80,15 @@ class Timeline:
         ticks, moving = np.full(len(self), each), [k for k in range(len(self)) if k not in held]
         ticks[list(held)] = list(held.values())
         if self.seconds or self.shares is not None:
-            total = (
-                round(self.seconds * fps)
-                if self.seconds
-                else ticks.sum() + max(0, round(_LOG_SECONDS * fps) - each * len(moving))
-            )
+            added = max(0, round(_LOG_SECONDS * fps) - each * len(moving))
+            total = round(self.seconds * fps) if self.seconds else ticks.sum() + added
             ticks[moving] = 1
             spare = total - ticks.sum()
             if spare < 0:
                 reading = sum(map(reading_seconds, self.captions.values()))
                 enough = math.ceil(reading + _FIRST_SECONDS + _LAST_SECONDS + _SHORTEST_SECONDS / 2)
-                raise InputError(
-                    f"--seconds is too few: the captions alone take {reading:.1f} s. Give {enough} or more."
-                )
+                cause = f"the captions alone take {reading:.1f} s" if reading else "each picture needs a frame"
+                raise InputError(f"--seconds is too few: {cause}. Give {enough} or more.")
             moving = moving or [len(self) - 1]
             ticks[moving] += self._shared_out(spare, moving)
         return ticks.tolist()
