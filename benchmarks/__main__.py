@@ -1,4 +1,4 @@
-"""`python -m benchmarks` runs everything and rewrites docs/performance.md; with section names, it prints those."""
+"""`python -m benchmarks` rewrites the figures in docs/performance.md; with section names, only their tables."""
 
 import os
 import platform
@@ -58,26 +58,22 @@ def chart(results, path):
 
 
 def main(names):
-    results, lines = {}, [f"Measured on {hardware()}"]
+    results, page = {}, ROOT / "docs" / "performance.md"
+    method, _, measured = page.read_text(encoding="utf-8").partition(MARK)
+    tables = {table.partition("\n")[0]: table.strip() for table in measured.split("\n### ")[1:]}
     os.environ["PYTHONPATH"] = str(ROOT)
     with tempfile.TemporaryDirectory() as folder, chdir(folder), listening(quiet=True):
         for section in (section for section in SECTIONS if not names or section.__name__ in names):
             print(f"\n{section.__doc__} ({section.__name__})")
-            lines += [
-                "",
-                f"### {section.__doc__}",
-                "",
-                "| | gdviz | against | ratio | target |",
-                "|---|--:|--:|--:|---|",
-            ]
+            lines = [section.__doc__, "", "| | gdviz | against | ratio | target |", "|---|--:|--:|--:|---|"]
             for result in section():
                 results.setdefault(section, []).append(result)
                 lines.append(f"| {' | '.join(result.cells())} |")
                 print(lines[-1], flush=True)
+            tables[section.__doc__] = "\n".join(lines)
+    shown = [f"### {tables[section.__doc__]}" for section in SECTIONS if section.__doc__ in tables]
+    page.write_text("\n\n".join([method + MARK, f"Measured on {hardware()}", *shown]) + "\n", encoding="utf-8")
     if not names:
-        page = ROOT / "docs" / "performance.md"
-        method = page.read_text(encoding="utf-8").partition(MARK)[0]
-        page.write_text("\n".join([method + MARK, "", *lines, ""]), encoding="utf-8")
         chart(results, page.with_suffix(".png"))
 
 
