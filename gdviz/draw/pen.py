@@ -53,9 +53,10 @@ def polygons(vertices: Any) -> Path:
     return Path(vertices.reshape(-1, 2), codes.ravel())
 
 
-def joined(lines: Any) -> Any:
+def joined(lines: Any, dimensions: int = 2) -> Any:
     """Several lines as one, with a break after each."""
-    return np.concatenate([part for line in lines for part in (line, [(np.nan, np.nan)])] or [np.empty((0, 2))])
+    gap = np.full((1, dimensions), np.nan)
+    return np.concatenate([part for line in lines for part in (line, gap)] or [gap[:0]])
 
 
 def uprights(xs: Any, tops: Any, bottoms: Any) -> Any:

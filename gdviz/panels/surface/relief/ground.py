@@ -5,7 +5,7 @@ from matplotlib.colors import to_rgba
 
 from gdviz.arrays import Array
 from gdviz.draw.box import Box
-from gdviz.draw.pen import Pen
+from gdviz.draw.pen import Pen, joined
 from gdviz.draw.theme import Theme
 from gdviz.panels.data.zones import contours_of
 from gdviz.panels.surface.relief.camera import HEIGHT, Camera
@@ -36,10 +36,6 @@ def _colours(cube: Array, toward: Array, theme: Theme) -> Array:
     return paper + share[..., None] * (surface - paper)
 
 
-def _with_breaks(lines: list[Array]) -> Array:
-    return np.concatenate([part for line in lines for part in (line, np.full((1, 3), np.nan))] or [np.empty((0, 3))])
-
-
 class Ground:
     def __init__(self, terrain: Terrain, cube: Array, toward: Array, theme: Theme) -> None:
         self._cube, self._theme, self._colours = cube, theme, _colours(cube, toward, theme)
@@ -47,9 +43,9 @@ class Ground:
         for level in terrain.level(np.array(terrain.contours)).tolist():
             if (line := contours.lines(level)[0][0]) is not None:
                 lines.append(np.column_stack([line, np.full(len(line), level)]))
-        self._contours = _with_breaks(lines)
-        self._edge = _with_breaks([cube[0], cube[-1], cube[:, 0], cube[:, -1]])
-        self._floor = _with_breaks([*_GRID_LINES, *_GRID_LINES[..., [1, 0, 2]]])
+        self._contours = joined(lines, dimensions=3)
+        self._edge = joined([cube[0], cube[-1], cube[:, 0], cube[:, -1]], dimensions=3)
+        self._floor = joined([*_GRID_LINES, *_GRID_LINES[..., [1, 0, 2]]], dimensions=3)
 
     def paint(self, pen: Pen, camera: Camera, box: Box) -> None:
         theme, (x, y, _) = self._theme, camera.angles.toward
