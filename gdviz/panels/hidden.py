@@ -15,7 +15,7 @@ from gdviz.draw.plot import Plot, Scale, framed
 from gdviz.options.settings import Look
 from gdviz.panels.data.fits import FIT_WIDTH, fitted_line
 from gdviz.panels.data.regions import paint_regions
-from gdviz.panels.neurons import network_run, params_at
+from gdviz.panels.neurons import network_run, params_at, sample_positions
 from gdviz.scene.slots import Slot, Span
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.projection import Field, principal_plane
@@ -98,9 +98,9 @@ def _field(run: ModelRun, plot: Plot, seen: _Seen) -> Field:
 
 def _draw(page: Page, run: ModelRun, timeline: Timeline, box: Box) -> None:
     say, theme, plane, positions = page.say, page.theme, run.plane, timeline.positions[0]
-    sound = positions if run.diverged_at is None else positions[:1]
-    view = _View(run, params_at(run, sound[-1]))
-    visited = np.concatenate([view.at(params_at(run, at)).rows for at in sound[evenly(len(sound), 25)]])
+    sampled = sample_positions(run, positions, 25)
+    view = _View(run, params_at(run, sampled[-1]))
+    visited = np.concatenate([view.at(params_at(run, at)).rows for at in sampled])
     x, y = (_scale(values, timeline.is_live) for values in visited.T)
     names, details = [say("Neuron {n}", n=n) for n in (1, 2)], []
     if view.neurons > (1 if view.is_number else 2):

@@ -7,14 +7,14 @@ from itertools import pairwise
 import numpy as np
 from matplotlib.colors import to_rgba_array
 
-from gdviz.arrays import Array, evenly
+from gdviz.arrays import Array
 from gdviz.draw.box import Box
 from gdviz.draw.legend import Entry, Legend
 from gdviz.draw.page import LINE, Page
 from gdviz.draw.pen import Mark, Pen, joined
 from gdviz.options.settings import Look
 from gdviz.panels.data.zones import LEVELS, log_odds
-from gdviz.panels.neurons import network_run, params_at
+from gdviz.panels.neurons import network_run, params_at, sample_positions
 from gdviz.scene.slots import Slot, Span
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.losses import per_class
@@ -65,8 +65,7 @@ def _draw_weights(page: Page, run: ModelRun, positions: Array, places: list[list
         layers = model.layers(params_at(run, position))
         return [w[: len(curves), : curves.shape[1]] for (w, _), curves in zip(layers, links)]
 
-    sound = positions if run.diverged_at is None else positions[:1]
-    largest = np.max([[np.abs(w).max() for w in shown(at)] for at in sound[evenly(len(sound), 12)]], axis=0)
+    largest = np.max([[np.abs(w).max() for w in shown(at)] for at in sample_positions(run, positions, 12)], axis=0)
     curves = np.concatenate([one.reshape(-1, *one.shape[2:]) for one in links])
     colours = [page.theme.tint(colour, 0.6) for colour in _colours(page)]
     thickness = min(1, places[0][0].width / 36)

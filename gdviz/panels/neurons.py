@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdviz.arrays import Array, between
+from gdviz.arrays import Array, between, evenly
 from gdviz.errors import InputError
 from gdviz.solver.runs import ModelRun
 
@@ -20,6 +20,11 @@ def network_run(experiment: object, panel: str, fewest_layers: int) -> ModelRun:
     if len(run.problem.model.sizes) <= fewest_layers:
         raise InputError(f"The {panel} panel needs a hidden layer. Take it out of --panels, or give --model mlp.")
     return run
+
+
+def sample_positions(run: ModelRun, positions: Array, most: int) -> Array:
+    """Some from the first to the last, to set a panel's scale by. A run that diverges gives only its start."""
+    return positions[evenly(len(positions), most)] if run.diverged_at is None else positions[:1]
 
 
 def params_at(run: ModelRun, position: float) -> Array:
