@@ -108,13 +108,11 @@ class Page:
 
     def width(self, text: str | Sequence[str], style: Style, math: bool = False) -> float:
         """Of a text, or of the widest of several."""
-        texts = (
-            [text]
-            if isinstance(text, str)
-            else [max([*text, "0" * self.fewest_digits], key=len)]
-            if style.mono
-            else text
-        )
+        texts: Sequence[str] = text
+        if isinstance(text, str):
+            texts = [text]
+        elif style.mono:
+            texts = [max([*text, "0" * self.fewest_digits], key=len)]
         self._check_letters(texts, style)
         return max((width_of(one, style, self.dpi, math) for one in texts), default=0.0)
 

@@ -36,17 +36,8 @@ if TYPE_CHECKING:
     from gdviz.options.keywords import AnyKeywords, LookKeywords
 
 Compute = Callable[[Any, Cache], object]  # from settings to a result; it must pickle
-_ONLY_DRAWN = {
-    "fps",
-    "size",
-    "title",
-    "subtitle",
-    "header",
-    "seconds",
-    "pace",
-    "theme",
-    "lang",
-}  # the settings that no result depends on
+# The settings that no result depends on.
+_ONLY_DRAWN = {"fps", "size", "title", "subtitle", "header", "seconds", "pace", "theme", "lang"}
 
 
 def _strict(value: object) -> Any:
