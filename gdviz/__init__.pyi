@@ -497,11 +497,16 @@ def ordinal(
     *,
     test: object = None,
     id: str | None = None,
-    folds: int | str | None = 5,
+    drop: str | Iterable[object] | None = None,
+    params: str | Iterable[str] | Mapping[str, object] | None = (),
+    model: object = None,
+    folds: int | str | None = None,
     group: str | None = None,
+    metric: object = "qwk",
     order: str | Iterable[object] | None = None,
+    fold: str | None = None,
     panels: object = (),
-    search: object = ("tpe",),
+    search: object = None,
     trials: int | str | None = 200,
     thresholds: float | str | Iterable[float] | None = None,
     thresholds_in: int | str | None = 1,
@@ -528,7 +533,7 @@ def ordinal(
     show: bool | None = False,
     quiet: bool | None = False,
 ) -> OrdinalResult:
-    """Cross-validate LightGBM as a classifier, as a rounded regression, and with the best thresholds.
+    """Cross-validate LightGBM, or a regressor of your own, and find the best thresholds on its scores.
 
     Parameters
     ----------
@@ -538,17 +543,29 @@ def ordinal(
         Rows to grade; writes two submissions.
     id
         The id column: copied to the tables, never trained on.
+    drop
+        Columns not to train on.
+    params
+        A setting of LightGBM, such as num_leaves=63. Repeatable.
+    model
+        A scikit-learn regressor in place of LightGBM.
     folds
-        Folds of the cross-validation.
+        Folds of the cross-validation.  [default: those of a column named fold or kfold, else 5]
     group
         Rows that share this column's value stay in one fold.
+    metric
+        What to judge by: qwk (quadratic weighted kappa), or for two classes f1, mcc, balanced-accuracy, accuracy
+        or a cost, as in cost:fp=1,fn=10.
     order
-        The grades in order; needed when they are text.
+        The grades in order, if they are text; or of two classes, no and then yes.
+    fold
+        The column that holds folds of your own.
     panels
-        Show these panels only; the first is the largest. Of scores, matrix, trials, scorecard.
+        Show these panels only; the first is the largest. Of scores, matrix, trials, scorecard, metric, precision-
+        recall, roc.
     search
-        The search to animate; several race. tpe:ranges=chained draws each threshold above the one before.
-        Repeatable.  [default: tpe]
+        The search to animate; several race. sweep is for two classes. tpe:ranges=chained draws each threshold
+        above the one before. Repeatable.  [default: tpe for qwk, else sweep]
     trials
         Trials for each search.
     thresholds
@@ -875,13 +892,16 @@ def replay(
     """
 
 def thresholds(
-    data: object = "diamonds",
+    data: object = None,
     *,
     apply: object = None,
+    id: str | None = None,
     prediction: str | Iterable[str] | None = None,
+    metric: object = "qwk",
     order: str | Iterable[object] | None = None,
+    fold: str | None = None,
     panels: object = (),
-    search: object = ("tpe",),
+    search: object = None,
     trials: int | str | None = 200,
     thresholds: float | str | Iterable[float] | None = None,
     thresholds_in: int | str | None = 1,
@@ -908,23 +928,32 @@ def thresholds(
     show: bool | None = False,
     quiet: bool | None = False,
 ) -> Scene:
-    """A search for the thresholds with the best QWK.
+    """A search for the thresholds with the best QWK, or a sweep for the best F1, MCC, accuracy or cost.
 
     Parameters
     ----------
     data
         A table of predictions, or a pair of true grades and their scores or (rows, grades) probabilities.
+        By default it is "diamonds", or "screening" for two classes.
     apply
         Grade this table's scores, into <stem>_graded.csv.
+    id
+        The id column of that table; also writes submission.csv.
     prediction
         The column of scores, or a probability for each grade in order, as A,B,…
+    metric
+        What to judge by: qwk (quadratic weighted kappa), or for two classes f1, mcc, balanced-accuracy, accuracy
+        or a cost, as in cost:fp=1,fn=10.
     order
-        The grades in order; needed when they are text.
+        The grades in order, if they are text; or of two classes, no and then yes.
+    fold
+        The column that holds folds of your own.
     panels
-        Show these panels only; the first is the largest. Of scores, matrix, trials, scorecard.
+        Show these panels only; the first is the largest. Of scores, matrix, trials, scorecard, metric, precision-
+        recall, roc.
     search
-        The search to animate; several race. tpe:ranges=chained draws each threshold above the one before.
-        Repeatable.  [default: tpe]
+        The search to animate; several race. sweep is for two classes. tpe:ranges=chained draws each threshold
+        above the one before. Repeatable.  [default: tpe for qwk, else sweep]
     trials
         Trials for each search.
     thresholds

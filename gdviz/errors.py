@@ -16,7 +16,7 @@ def as_keywords(message: str) -> str:
         if not (found[1] or found[2]):
             return found[0]
         name = (found[1] or "output").replace("-", "_")
-        name = {"caption": "captions"}.get(name, name)
+        name = {"caption": "captions", "param": "params"}.get(name, name)
         if name.startswith("no_"):
             return f"{name[3:]}=False"
         value = found[3] or ""

@@ -28,3 +28,11 @@ def through_layers(X, ws, bs):
         sums = outputs[-1] @ np.transpose(w) + b
         outputs.append(np.tanh(sums) if len(outputs) < len(ws) else sums)
     return outputs[1:]
+
+
+def yes_or_no(rows, share, seed=0, margins=False, apart=1.8):
+    """Two classes with normal readings, as calibrated probabilities or their log odds."""
+    random = np.random.RandomState(seed)
+    y = (random.rand(rows) < share).astype(int)
+    log_odds = apart * (random.normal(apart * y) - apart / 2) + np.log(share / (1 - share))
+    return y, log_odds if margins else 1 / (1 + np.exp(-log_odds))

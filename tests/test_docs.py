@@ -12,7 +12,7 @@ import pytest
 
 import gdviz
 from gdviz.cli.commands import group
-from tests.inputs import predictions
+from tests.inputs import predictions, yes_or_no
 from tests.support import ROOT, decoded, gdviz_command, strict_json
 
 PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
@@ -47,7 +47,12 @@ def readers_files(iris):
     y, scores = predictions(rows=400)
     iris.to_csv("flowers.csv", index=False)
     pd.DataFrame({"label": y, "prediction": scores}).to_csv("oof.csv", index=False)
-    pd.DataFrame({"prediction": scores}).to_csv("test_scores.csv", index=False)
+    pd.DataFrame({"id": range(400), "prediction": scores}).to_csv("test_scores.csv", index=False)
+    churned, p = yes_or_no(400, 0.2)
+    customers = pd.DataFrame({"id": range(400), "p": p, "churned": churned})
+    for name in ("scores.csv", "customers.csv"):
+        customers.to_csv(name, index=False)
+    customers.drop(columns="churned").to_csv("new_scores.csv", index=False)
     table = pd.DataFrame({"Id": range(400), "signal": scores, "Response": y + 1})
     table.to_csv("train.csv.zip", index=False)
     table.drop(columns="Response").to_csv("test.csv.zip", index=False)

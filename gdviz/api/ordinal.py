@@ -8,11 +8,14 @@ import pandas as pd
 
 from gdviz.api.command import command
 from gdviz.data.table import table_of
+from gdviz.errors import InputError
 from gdviz.export.files import check_destination
 from gdviz.export.sheets import write_tables
-from gdviz.grading.boosting import require_lightgbm
 from gdviz.grading.exact import Thresholds
+from gdviz.grading.lightgbm_params import checked_params
+from gdviz.grading.metrics import Metric, NamedAfterMetric
 from gdviz.grading.ordinal import SUBMISSIONS, Trained, cross_validate
+from gdviz.grading.own_model import check_regressor
 from gdviz.grading.study import Study, searches_of
 from gdviz.layouts.searches import OrdinalScene
 from gdviz.options.settings import OrdinalSettings
@@ -21,12 +24,16 @@ from gdviz.scene.scene import Scene
 
 
 @dataclass(frozen=True, eq=False)
-class OrdinalResult:
-    multiclass_qwk: float
-    rounding_qwk: float
-    optimized_qwk: float
-    held_out_qwk: float
-    no_twin_qwk: float | None  # the held-out QWK of the rows with no twin, if enough rows have one
+class OrdinalResult(NamedAfterMetric):
+    """Each score also goes by the metric's name, as `held_out_qwk` or `held_out_f1`."""
+
+    metric: Metric
+    multiclass_score: float | None  # None where no classifier of grades was trained
+    rounding_score: float
+    optimized_score: float
+    held_out_score: float
+    standard_error: float  # of the held-out score
+    no_twin_score: float | None  # the held-out score of the rows with no twin, if enough rows have one
     best: Thresholds = field(repr=False)
     advised: Thresholds = field(repr=False)  # the optimum, or rounding where that does as well on held-out rows
     scene: Scene = field(repr=False)
@@ -42,7 +49,7 @@ def _search(trained: Noted[Trained], files: tuple[Path | None, ...], settings: O
 
 @command(OrdinalSettings)
 def ordinal(settings: OrdinalSettings, data: object = "diamonds") -> OrdinalResult:
-    """Cross-validate LightGBM as a classifier, as a rounded regression, and with the best thresholds.
+    """Cross-validate LightGBM, or a regressor of your own, and find the best thresholds on its scores.
 
     Parameters
     ----------
@@ -61,7 +68,11 @@ def ordinal(settings: OrdinalSettings, data: object = "diamonds") -> OrdinalResu
     True
     """
     searches_of(settings)
-    require_lightgbm()
+    if settings.model is not None:
+        check_regressor(settings.model)
+        if settings.params:
+            raise InputError("--param is for gdviz's own LightGBM. With a model of your own, give it its settings.")
+    params = checked_params(settings.params) if settings.model is None else {}
     table = table_of(data, settings)
     test = None if settings.test is None else table_of(settings.test, settings)
     inputs = [table.path, test.path if test else None]
@@ -70,20 +81,22 @@ def ordinal(settings: OrdinalSettings, data: object = "diamonds") -> OrdinalResu
     for path in paths.values():
         check_destination(path, inputs)
 
-    trained = Noted.of(cross_validate, table, test, settings)
+    trained = Noted.of(cross_validate, table, test, params, settings)
     baselines, extras, tables = trained.value
     written = write_tables({path: tables[name] for name, path in paths.items()}, inputs)
     scene = OrdinalScene.of(partial(_search, trained, (*inputs, *paths.values())), settings)
     scene.files += written
     advice = scene.result.advice
     return OrdinalResult(
-        multiclass_qwk=extras.multiclass_qwk or 0.0,
-        rounding_qwk=baselines.baseline_qwk,
-        optimized_qwk=baselines.best.qwk,
-        held_out_qwk=advice.held_out_qwk,
-        no_twin_qwk=extras.twinless[1] if extras.twinless else None,
+        metric=baselines.metric,
+        multiclass_score=extras.multiclass_score,
+        rounding_score=baselines.baseline_score,
+        optimized_score=baselines.best.score,
+        held_out_score=advice.held_out.score,
+        standard_error=advice.held_out.standard_error,
+        no_twin_score=extras.twinless[1].score if extras.twinless else None,
         best=baselines.best,
-        advised=Thresholds(advice.thresholds, baselines.space.qwk(advice.thresholds), baselines.best.labels),
+        advised=baselines.as_result(advice.thresholds),
         scene=scene,
         **tables,
     )

@@ -46,10 +46,10 @@ _COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
     ),
     "thresholds": (
         settings.ThresholdsSettings,
-        "A search for the thresholds with the best QWK.",
-        "DATA is a table of true grades and predicted scores, or - for standard input."
-        " By default: out-of-fold predictions for diamonds.",
-        "oof.csv --search tpe --search exact --apply test_scores.csv",
+        "The best thresholds on scores: for grades (QWK), or for yes and no (F1, MCC, a cost).",
+        "DATA is a table of true grades or classes and their scores, or - for standard input."
+        " By default: out-of-fold predictions for diamonds, or for two classes the simulated scores of screening.",
+        "oof.csv --metric f1 --apply test_scores.csv --id id",
     ),
     "ordinal": (
         settings.OrdinalSettings,

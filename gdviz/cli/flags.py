@@ -44,6 +44,8 @@ def flags_of(*kinds: type[Settings]) -> list[click.Parameter]:
     """Values stay text: the settings check them, exactly as they do for Python."""
     options: list[click.Parameter] = []
     for setting in (setting for kind in kinds for setting in kind.keywords()):
+        if setting.metadata.get("python_only"):
+            continue
         short = ["-o"] if setting.name == "output" else []
         names = [*short, flag_of(setting), setting.name]
         if isinstance(setting.default, bool):
@@ -72,6 +74,7 @@ def command_line(words: list[str], kind: type[Settings], keywords: Mapping[str, 
             if isinstance(value, tuple) and not setting.metadata.get("repeat"):
                 parts = [f'"{part}"' if "," in str(part) else str(part) for part in value]
                 value = ("x" if setting.name == "size" else ",").join(parts)
-            for text in map(str, value if isinstance(value, tuple) else [value]):
+            for one in value if isinstance(value, tuple) else [value]:
+                text = "=".join(map(str, one)) if isinstance(one, tuple) else str(one)
                 words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
     return command_text(words)

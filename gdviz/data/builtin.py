@@ -78,6 +78,14 @@ def _wave(seed: int) -> pd.DataFrame:
     return pd.DataFrame({"x": x.round(4), "y": (np.sin(2 * np.pi * x) + random.normal(0, 0.3, 24)).round(4)})
 
 
+def _screening() -> pd.DataFrame:
+    """A test's calibrated probabilities: its readings are normal in each class, and the classes overlap."""
+    random, share, apart = np.random.RandomState(3), 0.12, 1.8
+    is_yes = random.permutation(6000) < 6000 * share
+    log_odds = apart * (random.normal(apart * is_yes) - apart / 2) + np.log(share / (1 - share))
+    return pd.DataFrame({"label": is_yes.astype(int), "prediction": (1 / (1 + np.exp(-log_odds))).round(5)})
+
+
 _PLANE = {"x1": "x₁", "x2": "x₂"}
 _CLARITY = ("I1", "SI2", "SI1", "VS2", "VS1", "VVS2", "VVS1", "IF")
 _IRIS = {
@@ -97,6 +105,7 @@ _PENGUINS = {
 DIAMOND_SCORES = BuiltIn(
     "diamonds-oof", partial(_bundled, "diamonds-oof.csv.gz"), "{n} diamonds", "label", {"label": "clarity"}
 )
+SCREENING = BuiltIn("screening", _screening, "{n} rows", "label", number="prediction")
 BUILT_IN = {
     table.name: table
     for table in (
@@ -127,5 +136,6 @@ BUILT_IN = {
             steps=2500,
         ),
         DIAMOND_SCORES,
+        SCREENING,
     )
 }

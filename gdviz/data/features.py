@@ -20,6 +20,17 @@ class Features(NamedTuple):
     X: Array
     test_X: Array | None
     categorical: list[int]  # the columns that hold codes of categories
+    columns: list[Column]  # where each came from
+
+    def frame(self, X: Array) -> pd.DataFrame:
+        """Some rows with the table's own names and order, and with their categories named again."""
+        cells: dict[str, object] = {}
+        for i, column in sorted(enumerate(self.columns), key=lambda pair: pair[1].position):
+            cells[column.name] = X[:, i]
+            if i in self.categorical:
+                codes = np.nan_to_num(X[:, i], nan=-1).astype(int)
+                cells[column.name] = pd.Categorical.from_codes(codes, list(map(str, column.labels.names)))
+        return pd.DataFrame(cells)
 
     def twins(self) -> Array:
         """A number for each row of X, which the rows with just the same features share."""
@@ -95,4 +106,4 @@ def features_of(table: Table, excluded: Sequence[Column | None], used: Array, te
             values = days_in(pair)
         for matrix, numbers in zip(matrices, values):
             matrix[:, i] = np.where(np.isinf(numbers), np.nan, numbers)
-    return Features(matrices[0][used], matrices[1] if test else None, categorical)
+    return Features(matrices[0][used], matrices[1] if test else None, categorical, [pair[0] for pair in pairs])

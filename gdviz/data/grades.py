@@ -39,6 +39,7 @@ class Predictions:
     anchors: Array | None  # where each grade would lie on the scores' scale; None for text
     on_scale: bool = False  # whether the scores are known to be on that scale, as an expected grade is
     score_columns: tuple[str, ...] = ()
+    folds: Array | None = None  # the user's own, numbered from 0
 
     def spelled(self) -> list[Any]:
         """The labels as the table spells them, such as `1.0` or `+1`, to be written back."""
@@ -92,15 +93,27 @@ def _note_uneven(column: Column) -> None:
 
 
 def grades_of(
-    column: Column, order: tuple[str, ...] | None, advice: str = "Choose another column with --label."
+    column: Column,
+    order: tuple[str, ...] | None,
+    as_classes: bool = False,
+    advice: str = "Choose another column with --label.",
 ) -> Grades:
-    if fault := fault_as_label(column, limits.GRADES, "grades"):
+    """`as_classes` says that the metric is for yes and no, so that text needs no order."""
+    if fault := fault_as_label(column, limits.GRADES, "classes" if as_classes else "grades"):
         raise InputError(f"{fault} {advice}")
     known = column.labels
     if order is None and getattr(column.cells.dtype, "ordered", False):
         order = tuple(map(str, column.cells.cat.categories))
     elif order is None and [str(name).lower() for name in known.names] == ["false", "true"]:
         order = tuple(known.names)
+    elif order is None and as_classes:
+        if len(known.names) > 2 and column.is_numeric:
+            column.numbers()  # names the stray word
+        if not any(isinstance(name, str) for name in known.names):
+            return Grades(column, known.names, known.codes)
+        order = tuple(sorted(map(str, known.names), key=str.casefold))
+        if len(order) == 2 and order[1].casefold() != "yes":
+            note(f"The yes is {quoted(order[1])}, which sorts last. To swap the two, name the no first in --order.")
     if order is None:
         if any(isinstance(name, str) for name in known.names):
             if column.is_numeric:
@@ -152,10 +165,10 @@ def _stored_order(table: Table, truth: Column) -> tuple[tuple[str, ...], Array] 
     return tuple(str(truth.labels.names[code] if code >= 0 else cell) for code, cell in zip(codes, cells)), places
 
 
-def true_grades(table: Table, choice: Choice, order: tuple[str, ...] | None) -> Grades:
+def true_grades(table: Table, choice: Choice, order: tuple[str, ...] | None, as_classes: bool) -> Grades:
     """The grades of a table of predictions, in the order given or else in the one that the table stores."""
     swapped = is_continuous(choice.truth) and not fault_as_label(choice.scores[0], limits.GRADES, "grades")
     advice = "The label and the score look swapped." if swapped else "Choose another column with --label."
     if stored := None if order else _stored_order(table, choice.truth):
-        return replace(grades_of(choice.truth, stored[0], advice), stored_positions=stored[1])
-    return grades_of(choice.truth, order, advice)
+        return replace(grades_of(choice.truth, stored[0], as_classes, advice), stored_positions=stored[1])
+    return grades_of(choice.truth, order, as_classes, advice)

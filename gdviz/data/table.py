@@ -59,6 +59,10 @@ class Table:
         way_out = suggestion(name, self.columns) if self.reading.has_header else numbered
         raise InputError(f"{self.name} has no column {quoted(name)}. {way_out}")
 
+    def without(self, column: Column | None) -> "Table":
+        """For choosing among the other columns."""
+        return replace(self, columns={name: other for name, other in self.columns.items() if other is not column})
+
     def aligned_with(self, train: "Table", label: Column) -> "Table":
         """Without headers, a test table that lacks the label column has its later columns numbered one lower."""
         names = [name for name in train.columns if name != label.name]

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from gdviz.arrays import padded_range
 from gdviz.draw.box import Box
 from gdviz.draw.page import LINE, Page
-from gdviz.wording.numbers import loss_label, tick_labels
+from gdviz.wording.numbers import brief, loss_label, tick_labels
 
 TICK_ROOM = 8  # from an axis to its labels
 _LOG_STEPS = ((1, 2, 5), (1, 3), (1,))
@@ -69,6 +69,8 @@ def round_ticks(scale: Scale, most: int) -> Ticks:
         if len(values) <= most:
             break
     labels = [scale.names[int(value)] for value in values] if scale.names else tick_labels(values)
+    if scale[:2] == (0, 1) and not scale.names:  # a rate, whose ends are worth naming and must fit at the edges
+        labels = [brief(value) for value in values]
     return Ticks(tuple(values), tuple(labels))
 
 

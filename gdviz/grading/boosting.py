@@ -1,38 +1,26 @@
 """LightGBM on grades: as classes, and as a regression on their positions."""
 
-from dataclasses import dataclass
-from types import ModuleType
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gdviz.arrays import Array
 from gdviz.errors import InputError, quoted
-from gdviz.grading.validation import folds_of
+from gdviz.grading.lightgbm_params import Params, require_lightgbm
+from gdviz.grading.validation import OutOfFold, folds_of
 from gdviz.report import progress
 
 if TYPE_CHECKING:
     from lightgbm import Booster, Dataset
 
-Params = dict[str, str | float]
-
 _MOST_ROUNDS = 2000
 # A smaller fall in the loss is no progress. Without these, a table that can be learned exactly never stops early.
-_LEAST_GAIN = {"multiclass": 5e-3, "regression": 1e-5}
+_LEAST_MULTICLASS_GAIN, _LEAST_GAIN = 5e-3, 1e-5
+_ROUNDS_WITHOUT_STOPPING = 100  # LightGBM's own default
 _STOPPING_PARTS = 6  # one of so many parts of a model's training rows chooses its number of rounds
 _CELLS_FOR_THREADS = 1_000_000  # in a smaller table, threads spend more time waiting for one another than they save
-
-
-def require_lightgbm() -> ModuleType:
-    try:
-        import lightgbm
-    except ImportError:
-        raise InputError(
-            '`ordinal` needs LightGBM: run pip install "gdviz[ordinal]", or ".[ordinal]" in a clone.'
-        ) from None
-    except OSError as error:
-        raise InputError(f"LightGBM does not load ({quoted(error)}). Install OpenMP: libomp or libgomp1.") from None
-    return lightgbm
 
 
 def _params(X: Array, seed: int) -> Params:
@@ -53,18 +41,6 @@ def _params(X: Array, seed: int) -> Params:
     }
 
 
-class OutOfFold(NamedTuple):
-    """What models that never saw a row say about it."""
-
-    classes: Array  # the grades given by a classifier that knows nothing of their order
-    scores: Array  # the regression's, on the scale of the grades' positions
-    regressors: list["Booster"]
-
-    def predict(self, X: Array) -> Array:
-        """The scores of new rows: the average of the folds' regressors."""
-        return np.mean([_predicted(model, X) for model in self.regressors], axis=0)
-
-
 def _predicted(model: "Booster", X: Array) -> Array:
     return np.asarray(model.predict(X, num_threads=model.params["num_threads"]))
 
@@ -72,16 +48,21 @@ def _predicted(model: "Booster", X: Array) -> Array:
 def _trained(params: Params, rows: "Dataset", stopping: Array) -> "Booster":
     """A model of all `rows`. A trial model without the `stopping` rows stops early on them, which gives the rounds.
 
-    The count is then raised in step with the number of rows.
+    The count is then raised in step with the number of rows. A number of rounds that the user sets is kept, unless
+    they also ask for early stopping.
     """
-    lightgbm = require_lightgbm()
+    lightgbm, params = require_lightgbm(), dict(params)
+    rounds, patience = params.pop("num_iterations", None), params.pop("early_stopping_round", None)
+    if (rounds and not patience) or params.get("boosting") == "dart":  # dart cannot stop early
+        return lightgbm.train(params, rows, rounds or _ROUNDS_WITHOUT_STOPPING)
     train, valid = (rows.subset(np.flatnonzero(part).tolist()) for part in (~stopping, stopping))
-    objective = str(params["objective"])
-    # On a table of some size, a regression's loss is flat and noisy long before its best round.
-    patience = int(np.clip(len(stopping) // 15, 30, 150)) if objective == "regression" else 20
-    stop = lightgbm.early_stopping(patience, verbose=False, min_delta=_LEAST_GAIN[objective])
+    if params["objective"] == "multiclass":
+        usual_patience, least_gain = 20, _LEAST_MULTICLASS_GAIN
+    else:  # on a table of some size, a regression's loss is flat and noisy long before its best round
+        usual_patience, least_gain = int(np.clip(len(stopping) // 15, 30, 150)), _LEAST_GAIN
+    stop = lightgbm.early_stopping(patience or usual_patience, verbose=False, min_delta=least_gain)
     # Only its count of rounds is wanted, so the trial model is spared being copied through text.
-    trial = lightgbm.train(params, train, _MOST_ROUNDS, [valid], callbacks=[stop], keep_training_booster=True)
+    trial = lightgbm.train(params, train, rounds or _MOST_ROUNDS, [valid], callbacks=[stop], keep_training_booster=True)
     return lightgbm.train(params, rows, round(trial.best_iteration / (~stopping).mean()))
 
 
@@ -94,6 +75,8 @@ class CrossValidation:
     folds: Array
     groups: Array | None
     seed: int
+    own: Params = field(default_factory=dict)  # the user's settings
+    gives_probabilities: bool = False  # for two classes: one binary model, in place of the other two
 
     def _stopping_rows(self, train: Array) -> Array:
         """Which of the `train` rows choose the number of rounds. Groups stay whole, if there are several."""
@@ -104,17 +87,27 @@ class CrossValidation:
         return parts == parts.max()
 
     def run(self) -> OutOfFold:
-        """Train both models for each fold. A fold's rows have no part in its models, their rounds or their bins."""
-        lightgbm, params = require_lightgbm(), _params(self.X, self.seed)
-        as_classes: Params = params | {"objective": "multiclass", "num_class": self.grades, "lambda_l2": 1.0}
-        as_numbers: Params = params | {"objective": "regression"}
-        result = OutOfFold(np.empty_like(self.y), np.empty(len(self.y)), [])
-        folds = np.unique(self.folds)
-        for fold in progress(folds, "Training multiclass and regression models", len(folds), "folds", log=True):
+        """Train the models for each fold. A fold's rows have no part in its models, their rounds or their bins."""
+        lightgbm = require_lightgbm()
+        shared = _params(self.X, self.seed) | {k: v for k, v in self.own.items() if k not in ("objective", "metric")}
+        as_classes = {"lambda_l2": 1.0} | shared | {"objective": "multiclass", "num_class": self.grades}
+        as_scores = shared | {"objective": "binary" if self.gives_probabilities else "regression"} | self.own
+        classes = None if self.gives_probabilities else np.empty_like(self.y)
+        result, folds = OutOfFold(classes, np.empty(len(self.y)), []), np.unique(self.folds)
+        label = "Training binary models" if classes is None else "Training multiclass and regression models"
+        for fold in progress(folds, label, len(folds), "folds", log=True):
             held = self.folds == fold
-            rows = lightgbm.Dataset(self.X[~held], self.y[~held], categorical_feature=self.categorical, params=params)
+            rows = lightgbm.Dataset(self.X[~held], self.y[~held], categorical_feature=self.categorical, params=shared)
             stopping = self._stopping_rows(~held)
-            result.classes[held] = _predicted(_trained(as_classes, rows, stopping), self.X[held]).argmax(axis=1)
-            result.regressors.append(_trained(as_numbers, rows, stopping))
-            result.scores[held] = _predicted(result.regressors[-1], self.X[held])
+            try:
+                result.models.append(partial(_predicted, _trained(as_scores, rows, stopping)))
+                if classes is not None:
+                    classes[held] = _predicted(_trained(as_classes, rows, stopping), self.X[held]).argmax(axis=1)
+            except (lightgbm.basic.LightGBMError, ValueError) as error:
+                if not self.own:
+                    raise
+                raise InputError(
+                    f"LightGBM cannot train with these settings: {quoted(error)}. Change --param."
+                ) from None
+            result.scores[held] = result.models[-1](self.X[held])
         return result

@@ -15,13 +15,14 @@ def order_of(values: Any, labels: Any) -> Any:
     return kind.categories if labels is None and getattr(kind, "ordered", False) else labels
 
 
-def positions(values: Any, labels: Any = None) -> tuple[Array, Array]:
-    """The grades in order, and each value's position among them."""
+def positions(values: Any, labels: Any = None, sort_text: bool = False) -> tuple[Array, Array]:
+    """The grades in order, and each value's position among them. Text has an order only with `sort_text`."""
     values = np.ravel(values)
-    if values.dtype.kind in "iu" and len(values) and int(values.max()) - int(values.min()) < 1000:
+    if values.dtype.kind in "iub" and len(values) and int(values.max()) - int(values.min()) < 1000:
         offsets = values.astype(np.int64) - int(values.min())  # counting is far quicker than sorting
         present = np.bincount(offsets) > 0
-        found, codes = np.flatnonzero(present) + int(values.min()), (np.cumsum(present) - 1)[offsets]
+        found = (np.flatnonzero(present) + int(values.min())).astype(bool if values.dtype == bool else np.int64)
+        codes = offsets if present.all() else (np.cumsum(present) - 1)[offsets]
     else:
         try:
             found, codes = np.unique(values, return_inverse=True)
@@ -30,11 +31,13 @@ def positions(values: Any, labels: Any = None) -> tuple[Array, Array]:
     if any(grade != grade or grade is None for grade in found.tolist()):
         raise InputError("The grades have missing values. Drop those rows first.")
     if labels is None:
-        if any(isinstance(grade, str | bytes) for grade in found.tolist()):
+        if not any(isinstance(grade, str | bytes) for grade in found.tolist()):
+            return found, codes
+        if not sort_text:
             raise InputError(
                 f"The grades are text ({listing(found)}), which has no order. Give them in order as labels=."
             )
-        return found, codes
+        labels = sorted(found.tolist(), key=lambda text: text.lower())
     order = np.ravel(list(labels)).tolist()
     if len(set(order)) < len(order):
         raise InputError("labels names a grade twice. Name each once, lowest first.")

@@ -1,4 +1,4 @@
-"""LightGBM on a table of grades: out-of-fold predictions, their figures, and submissions."""
+"""A model trained on a table of grades: out-of-fold predictions, their figures, and submissions."""
 
 from typing import NamedTuple
 
@@ -10,23 +10,27 @@ from gdviz.data.choosing import label_of
 from gdviz.data.columns import Column
 from gdviz.data.dataset import complete_rows
 from gdviz.data.features import Features, features_of
+from gdviz.data.folds import fault_as_folds, folds_in
 from gdviz.data.grades import ORDER_COLUMN, Predictions, grades_of
 from gdviz.data.table import Table
 from gdviz.errors import InputError, quoted
 from gdviz.grading.baselines import Baselines, UselessScoresError
 from gdviz.grading.boosting import CrossValidation
-from gdviz.grading.exact import graded
-from gdviz.grading.kappa import kappa
+from gdviz.grading.lightgbm_params import Params
+from gdviz.grading.metrics import Metric
+from gdviz.grading.own_model import out_of_fold
 from gdviz.grading.scale import anchors_of, numbers_of, rescaled
-from gdviz.grading.study import Extras
-from gdviz.grading.validation import folds_of, has_twin_elsewhere, held_out_qwk
+from gdviz.grading.study import Extras, check_labels
+from gdviz.grading.tally import graded
+from gdviz.grading.validation import HeldOut, folds_of, has_twin_elsewhere, held_out
 from gdviz.options import limits
 from gdviz.options.settings import OrdinalSettings
 from gdviz.report import note
 
 SUBMISSIONS = ("unoptimized_submission", "optimized_submission")
+_FOLDS = 5
 _NOTABLE_TWINS = 0.01  # as a share of the rows
-_FEWEST_TWINLESS = 20  # rows, for their QWK to mean anything
+_FEWEST_TWINLESS = 20  # rows, for their score to mean anything
 
 
 class Trained(NamedTuple):
@@ -38,7 +42,7 @@ class Trained(NamedTuple):
 def _id_column(table: Table, name: str | None, *others: Column | None) -> Column | None:
     if name:
         if (column := table.column(name)) in others:
-            raise InputError(f"Column {quoted(name)} cannot be the id and also the label or the group.")
+            raise InputError(f"Column {quoted(name)} cannot be the id and also the label, the group or the folds.")
         return column
     ids = [c for c in table.columns.values() if c not in others and not table.label and c.is_id and c.cells.is_unique]
     if ids := [column for column in ids if not column.unnamed] or ids:
@@ -66,18 +70,36 @@ def _groups(group: Column, used: Array) -> Array:
     return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
 
 
-def _folds(y: Array, groups: Array | None, settings: OrdinalSettings) -> Array:
-    units = len(y) // 2 if groups is None else groups.max() + 1
-    if units < settings.folds:
+def _fold_column(table: Table, used: Array, settings: OrdinalSettings, label: Column) -> Column | None:
+    """The one that is named, or else one called fold or kfold, unless the settings say how to make folds."""
+    if settings.fold:
+        if settings.folds:
+            raise InputError("Both --fold and --folds say what the folds are. Leave one out.")
+        if (column := table.column(settings.fold)) is label:
+            raise InputError(f"Column {quoted(label.name)} cannot be the folds and also the label.")
+        return column
+    usual = [column for column in table.columns.values() if column.is_fold and column is not label]
+    if not usual or settings.folds or settings.group or usual[0] in map(table.find, settings.drop or ()):
+        return None
+    if fault := fault_as_folds(usual[0], used):
+        note(f"{fault} gdviz makes its own folds.")
+        return None
+    note(f"The folds are those of column {quoted(usual[0].name)}; --folds makes new ones.")
+    return usual[0]
+
+
+def _new_folds(y: Array, groups: Array | None, settings: OrdinalSettings) -> Array:
+    count, units = settings.folds or _FOLDS, len(y) // 2 if groups is None else groups.max() + 1
+    if units < count:
         raise InputError(
-            f"There are too few {'rows' if groups is None else 'groups'} for {settings.folds} folds. Lower --folds."
+            f"There are too few {'rows' if groups is None else 'groups'} for {count} folds. Lower --folds."
         )
-    return folds_of(y, settings.folds, settings.seed, groups)
+    return folds_of(y, count, settings.seed, groups)
 
 
-def _twinless(features: Features, folds: Array, predictions: Predictions, seed: int) -> tuple[int, float] | None:
-    """How many rows have no twin, and their held-out QWK, if enough others were trained on through theirs."""
-    twins, y = features.twins(), predictions.y
+def _twinless(features: Features, folds: Array, baselines: Baselines, seed: int) -> tuple[int, HeldOut] | None:
+    """How many rows have no twin, and their held-out score, if enough others were trained on through theirs."""
+    twins, y = features.twins(), baselines.predictions.y
     if has_twin_elsewhere(twins, folds).mean() <= _NOTABLE_TWINS:
         return None
     alone = np.bincount(twins)[twins] == 1
@@ -85,34 +107,46 @@ def _twinless(features: Features, folds: Array, predictions: Predictions, seed: 
     if alone.sum() < _FEWEST_TWINLESS or np.ptp(y[alone]) == 0:
         note(f"{lead} Too few have no twin to be scored apart. If the repeats are copies, drop them.")
         return None
-    qwk = held_out_qwk(y, predictions.scores, len(predictions.labels), seed, among=alone)
-    note(f"{lead} The {alone.sum():,} rows with no twin score {qwk:.4f} held out; expect that of rows that are new.")
-    return int(alone.sum()), qwk
+    held = held_out(baselines.predictions, baselines.metric, seed, among=alone)
+    figure = held.written(baselines.metric.decimals)
+    note(f"{lead} The {alone.sum():,} rows with no twin score {figure} held out; expect that of rows that are new.")
+    return int(alone.sum()), held
 
 
-def cross_validate(table: Table, test: Table | None, settings: OrdinalSettings) -> Trained:
-    label = label_of(table, settings.label, limits.GRADES, "grades")
+def cross_validate(table: Table, test: Table | None, params: Params, settings: OrdinalSettings) -> Trained:
+    metric, label = Metric.of(settings.metric), label_of(table, settings.label, limits.GRADES, "grades")
     usual_order = table.built_in.order if table.built_in and label.name == table.built_in.label else None
-    grades = grades_of(label, settings.order or usual_order)
-    group = table.column(settings.group) if settings.group else None
-    identity = _id_column(table, settings.id, label, group)
+    grades = grades_of(label, settings.order or usual_order, metric.for_two_classes)
+    check_labels(grades.labels, settings)
+    dropped = [table.column(name) for name in settings.drop or ()]
+    if label in dropped:
+        raise InputError(f"Column {quoted(label.name)} is the label. Take it out of --drop, or name another --label.")
     used = complete_rows(table, grades.y >= 0, np.ones(table.rows, dtype=bool), [])
+    group, fold = table.column(settings.group) if settings.group else None, _fold_column(table, used, settings, label)
+    own_folds, identity = folds_in(fold, used) if fold else None, _id_column(table, settings.id, label, group, fold)
     if test:  # read before training, so that a fault in it is refused at once
         test = test.aligned_with(table, label)
         new_heading, new_ids = _test_ids(test, identity, required=bool(settings.id))
-    features, y = features_of(table, [label, identity, group], used, test), grades.y[used]
+    features, y = features_of(table, [label, identity, group, fold, *dropped], used, test), grades.y[used]
     groups = _groups(group, used) if group else None
-    folds = _folds(y, groups, settings)
+    folds = _new_folds(y, groups, settings) if own_folds is None else own_folds
 
-    models = CrossValidation(
-        features.X, features.categorical, y, len(grades.labels), folds, groups, settings.seed
-    ).run()
-    anchors = anchors_of(grades.labels)
+    if settings.model is None:
+        data = features.X, features.categorical, y, len(grades.labels)
+        models = CrossValidation(*data, folds, groups, settings.seed, params, metric.for_two_classes).run()
+    else:
+        models = out_of_fold(settings.model, features, y, folds, settings.seed)
+    anchors = anchors_of(grades.labels, metric)
+
+    def on_scale(positions: Array) -> Array:
+        """A regression on yes and no can overshoot, and would then be read back as raw margins."""
+        return positions.clip(0, 1) if metric.for_two_classes else rescaled(positions, anchors)
+
     predictions = Predictions(
-        table, label.name, grades.labels, y, rescaled(models.scores, anchors), anchors, on_scale=True
+        table, label.name, grades.labels, y, on_scale(models.scores), anchors, on_scale=True, folds=own_folds
     )
     try:
-        baselines = Baselines(predictions)
+        baselines = Baselines(predictions, metric)
     except UselessScoresError:
         raise InputError(
             f"The features of {table.name} tell nothing about {quoted(label.name)}, so there are no thresholds to find."
@@ -120,14 +154,22 @@ def cross_validate(table: Table, test: Table | None, settings: OrdinalSettings) 
     advice, spelled = baselines.advice(settings.seed), np.array(predictions.spelled(), dtype=object)
 
     heading, ids = _ids(table, identity)
-    oof = pd.DataFrame({"fold": folds + 1, "label": spelled[y], "prediction": predictions.scores})
+    oof = pd.DataFrame(
+        {
+            "fold": table.as_typed(fold).to_numpy()[used] if fold else folds + 1,
+            "label": spelled[y],
+            "prediction": predictions.scores,
+        }
+    )
     oof.insert(0, heading if heading not in oof else "id", ids[used])
     tables = {"oof": oof if numbers_of(grades.labels) is not None else oof.assign(**{ORDER_COLUMN: y})}
     scores = None
     if test and features.test_X is not None:
-        scores = rescaled(models.predict(features.test_X), anchors)
+        scores = on_scale(models.predict(features.test_X))
         baselines.note_shift(scores, test.name)
         for name, thresholds in zip(SUBMISSIONS, (baselines.space.baseline, advice.thresholds)):
             tables[name] = pd.DataFrame({new_heading: new_ids, label.name: spelled[graded(scores, thresholds)]})
-    twinless = _twinless(features, folds, predictions, settings.seed)
-    return Trained(baselines, Extras((), scores, kappa(y, models.classes), twinless), tables)
+    multiclass = None if models.classes is None else metric.of_rows(y, models.classes)
+    return Trained(
+        baselines, Extras((), scores, multiclass, _twinless(features, folds, baselines, settings.seed)), tables
+    )

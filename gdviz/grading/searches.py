@@ -2,25 +2,28 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Array
+from gdviz.arrays import Array, Range
 from gdviz.errors import InputError
-from gdviz.grading.exact import Tally
+from gdviz.grading.metrics import Metric, NamedAfterMetric
+from gdviz.grading.scale import ScoreRange
+from gdviz.grading.tally import Counts, Tally
 from gdviz.options import checks, limits
 from gdviz.options.spec import keys_in, name_in
 from gdviz.report import progress
 
 
-class Trial(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Trial(NamedAfterMetric):
     trial: int  # from 1
     thresholds: Array
-    qwk: float
+    score: float
     best_trial: int
     best_thresholds: Array
-    best_qwk: float
+    best_score: float
+    metric: Metric = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +31,20 @@ class SearchSpace:
     """What a search is given."""
 
     tally: Tally
+    metric: Metric
     baseline: Array
+    optimum: Array
     share_matching: Array
-    span: tuple[float, float]  # of the grades where scores are on their scale, and else of the scores
-    bulk: tuple[float, float]  # the lowest and the highest score that is not wild
+    span: Range  # of the grades where scores are on their scale, and else of the scores
+    bulk: Range  # the lowest and the highest score that is not wild
+    shown: ScoreRange
 
-    def qwk(self, thresholds: Array) -> float:
-        return self.tally.kappa(self.tally.cuts(thresholds))
+    def score(self, thresholds: Array) -> float:
+        return self.metric.at(self.tally, self.tally.cuts(thresholds))
+
+    def counts(self, thresholds: Array) -> Counts:
+        """For two classes, at each of several thresholds."""
+        return self.tally.counts(self.tally.cuts(thresholds))
 
 
 Tried = Iterator[tuple[Array, float]]
@@ -48,7 +58,9 @@ def _tpe(space: SearchSpace, trials: int, seed: int, ranges: str = "shares") -> 
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
-        study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed))
+        study = optuna.create_study(
+            direction="maximize" if space.metric.sign > 0 else "minimize", sampler=optuna.samplers.TPESampler(seed=seed)
+        )
         for _ in progress(range(trials), "TPE", trials, "trials"):
             trial = study.ask()
             drawn = [space.span[0]]
@@ -57,7 +69,7 @@ def _tpe(space: SearchSpace, trials: int, seed: int, ranges: str = "shares") -> 
                 # A range a few floats wide gives the sampler kernels of no width.
                 drawn.append(trial.suggest_float(f"t{i}", low, high) if high - low > 1e-9 * abs(high) else low)
             thresholds = np.sort(drawn[1:])
-            study.tell(trial, score := space.qwk(thresholds))
+            study.tell(trial, score := space.score(thresholds))
             yield thresholds, score
     finally:
         optuna.logging.set_verbosity(verbosity)
@@ -70,19 +82,31 @@ def _nelder_mead(space: SearchSpace, trials: int, seed: int) -> Tried:
 
     def cost(point: Array) -> float:
         thresholds = np.sort(point)
-        tried.append((thresholds, space.qwk(thresholds)))
-        return -tried[-1][1]
+        tried.append((thresholds, space.score(thresholds)))
+        return -space.metric.sign * tried[-1][1]
 
     minimize(cost, space.baseline, method="Nelder-Mead", options={"maxfev": trials})
     return iter(tried[:trials])
 
 
 def _exact(space: SearchSpace, trials: int, seed: int) -> Tried:
-    thresholds = space.tally.best_thresholds()
-    yield thresholds, space.qwk(thresholds)
+    yield space.optimum, space.score(space.optimum)
 
 
-_SEARCHES: dict[str, Callable[..., Tried]] = {"tpe": _tpe, "nelder-mead": _nelder_mead, "exact": _exact}
+def _sweep(space: SearchSpace, trials: int, seed: int) -> Tried:
+    """One threshold passes over all the scores. Its trials are round values on the way, and the best of all."""
+    steps = space.shown.steps(trials)
+    steps = steps[1:trials] if len(steps) >= trials else steps  # one trial is left for the optimum
+    for threshold in np.union1d(steps, space.optimum)[:, None]:
+        yield threshold, space.score(threshold)
+
+
+_SEARCHES: dict[str, Callable[..., Tried]] = {
+    "tpe": _tpe,
+    "nelder-mead": _nelder_mead,
+    "exact": _exact,
+    "sweep": _sweep,
+}
 
 
 @dataclass(frozen=True)
@@ -100,9 +124,11 @@ class Search:
         return cls(name, keys_in(spec, {"ranges": checks.one_of("shares", "chained")} if name == "tpe" else {}))
 
     def run(self, space: SearchSpace, trials: int, seed: int) -> list[Trial]:
-        best, run = (0, space.baseline, -np.inf), []
+        sign, run = space.metric.sign, []
+        best = (0, space.baseline, -sign * np.inf)
         for number, (thresholds, score) in enumerate(_SEARCHES[self.name](space, trials, seed, **self.keys), 1):
-            if score > best[2]:
+            # A sweep knows the optimum when it gets there, even if an earlier threshold tied with it.
+            if sign * score > sign * best[2] or (self.name == "sweep" and thresholds[0] == space.optimum[0]):
                 best = (number, thresholds, score)
-            run.append(Trial(number, thresholds, score, *best))
+            run.append(Trial(number, thresholds, score, *best, space.metric))
         return run

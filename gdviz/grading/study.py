@@ -6,28 +6,44 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Array, Sheet
+from gdviz.arrays import Array
 from gdviz.errors import InputError, plural
 from gdviz.grading.baselines import Advice, Baselines
+from gdviz.grading.metrics import Metric
 from gdviz.grading.searches import Search, Trial
+from gdviz.grading.validation import HeldOut
 from gdviz.options import limits
-from gdviz.options.settings import Searching
-from gdviz.options.spec import spelled
+from gdviz.options.settings import Graded
 from gdviz.reuse import Cache
-from gdviz.wording.numbers import fixed
-from gdviz.wording.tables import shown, table
 from gdviz.wording.words import Words
 
 
-def searches_of(settings: Searching) -> list[Search]:
-    limits.within(len(settings.search), limits.RUNS, "searches in a scene")
-    if not settings.search:
-        raise InputError("Name a search: tpe, nelder-mead or exact.")
-    if settings.thresholds_in > len(settings.search):
+def searches_of(settings: Graded) -> list[Search]:
+    usual = ("sweep",) if Metric.of(settings.metric).for_two_classes else ("tpe",)
+    specs = usual if settings.search is None else settings.search
+    limits.within(len(specs), limits.RUNS, "searches in a scene")
+    if not specs:
+        raise InputError("Name a search: sweep, tpe, nelder-mead or exact.")
+    if settings.thresholds_in > len(specs):
         raise InputError(
             f"--thresholds-in {settings.thresholds_in} names a panel that is not there: each --search has one."
         )
-    return [Search.of(spec, settings.trials) for spec in settings.search]
+    return [Search.of(spec, settings.trials) for spec in specs]
+
+
+def check_labels(labels: list[object], settings: Graded) -> None:
+    """Refuse the settings that do not fit so many grades."""
+    Metric.of(settings.metric).check_fits(labels)
+    if len(labels) > 2 and any(search.name == "sweep" for search in searches_of(settings)):
+        raise InputError(
+            f"A sweep moves one threshold, but {len(labels)} grades need {len(labels) - 1}."
+            " Search with tpe, nelder-mead or exact."
+        )
+    if settings.thresholds is not None and len(settings.thresholds) != len(labels) - 1:
+        kinds = "two classes" if len(labels) == 2 else f"{len(labels)} grades"
+        raise InputError(
+            f"--thresholds needs {plural(len(labels) - 1, 'number')} for {kinds}, not {len(settings.thresholds)}."
+        )
 
 
 class Extras(NamedTuple):
@@ -35,8 +51,8 @@ class Extras(NamedTuple):
 
     files: tuple[Path | None, ...] = ()  # those that it read and wrote, which no picture may replace
     new_scores: Array | None = None  # those that were graded with the advised thresholds
-    multiclass_qwk: float | None = None
-    twinless: tuple[int, float] | None = None  # how many rows have no twin, and their held-out QWK
+    multiclass_score: float | None = None
+    twinless: tuple[int, HeldOut] | None = None  # how many rows have no twin, and their held-out score
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +66,9 @@ class Study:
     extras: Extras
 
     @classmethod
-    def of(cls, baselines: Baselines, settings: Searching, extras: Extras, cache: Cache) -> "Study":
+    def of(cls, baselines: Baselines, settings: Graded, extras: Extras, cache: Cache) -> "Study":
+        check_labels(baselines.predictions.labels, settings)
         own = None if settings.thresholds is None else np.sort(settings.thresholds)
-        if own is not None and len(own) != baselines.grades - 1:
-            raise InputError(
-                f"--thresholds needs {baselines.grades - 1} numbers for {baselines.grades} grades, not {len(own)}."
-            )
         searches, seed = searches_of(settings), settings.seed
         runs = [cache.call(Search.run, search, baselines.space, settings.trials, seed) for search in searches]
         return cls(
@@ -69,8 +82,22 @@ class Study:
         )
 
     @property
+    def metric(self) -> Metric:
+        return self.baselines.metric
+
+    @property
+    def is_sweep(self) -> bool:
+        """Whether a sweep is the only search. Its clock is then the threshold itself."""
+        return [search.name for search in self.searches] == ["sweep"]
+
+    @property
     def end(self) -> int:
         return max(map(len, self.runs))
+
+    @property
+    def winner(self) -> Trial:
+        """The last trial of the search that did best."""
+        return max((run[-1] for run in self.runs), key=lambda last: self.metric.sign * last.best_score)
 
     def trial(self, search: int, number: int) -> Trial:
         """A search's trial of that number, or its last if it has stopped. Trial 0 is the baseline."""
@@ -78,78 +105,9 @@ class Study:
         return run[min(number, len(run)) - 1] if number else self.baselines.by_hand(self.baselines.space.baseline)
 
     def names(self, say: Words) -> list[str]:
-        captions = {"tpe": "TPE", "nelder-mead": "Nelder–Mead", "exact": say("Exact solver")}
+        captions = {"tpe": "TPE", "nelder-mead": "Nelder–Mead", "exact": say("Exact solver"), "sweep": say("Sweep")}
         return [say("Chained TPE") if s.keys.get("ranges") == "chained" else captions[s.name] for s in self.searches]
 
     def optimum_phrase(self, say: Words) -> str:
-        best, held_out = self.baselines.best.qwk, self.advice.held_out_qwk
-        return say("optimum {qwk}, held out {held}", qwk=fixed(best, 4), held=fixed(held_out, 4))
-
-    def summary(self) -> dict[str, object]:
-        baselines, best, advice = self.baselines, self.baselines.best, self.advice
-        runs = [
-            {
-                "search": search.name,
-                **search.keys,
-                "trials": len(run),
-                "qwk": run[-1].best_qwk,
-                "thresholds": run[-1].best_thresholds,
-            }
-            for search, run in zip(self.searches, self.runs)
-        ]
-        summary = {
-            "rows": len(baselines.predictions.y),
-            "labels": baselines.predictions.labels,
-            "rounding_qwk": baselines.baseline_qwk if baselines.rounds else None,
-            "baseline_qwk": baselines.baseline_qwk,
-            "runs": runs,
-            "best": {"qwk": best.qwk, "thresholds": best.thresholds, "held_out_qwk": advice.held_out_qwk},
-            "keep_rounding": baselines.rounds and advice.keeps_baseline,
-            "advised_thresholds": advice.thresholds,
-        }
-        if self.own is not None:
-            summary["own"] = {"qwk": self.own.qwk, "thresholds": self.own.thresholds}
-        if self.extras.multiclass_qwk is not None:
-            summary["multiclass_qwk"] = self.extras.multiclass_qwk
-        if self.extras.twinless:
-            summary["no_twin"] = {"rows": self.extras.twinless[0], "held_out_qwk": self.extras.twinless[1]}
-        return summary
-
-    def _scores(self) -> list[tuple[str, float]]:
-        """The lines of the report's table."""
-        baselines, say = self.baselines, Words("en")
-        scores = [] if self.extras.multiclass_qwk is None else [("multiclass", self.extras.multiclass_qwk)]
-        model = "regression, " if scores else ""
-        scores.append((model + baselines.baseline_name(say), baselines.baseline_qwk))
-        for name, search, run in zip(self.names(say), self.searches, self.runs):
-            if search.name != "exact":
-                scores.append((f"{model}{name}, {plural(len(run), 'trial')}", run[-1].best_qwk))
-        if self.own is not None:
-            scores.append(("your thresholds", self.own.qwk))
-        scores.append((f"{model}exact optimum", baselines.best.qwk))
-        scores.append(("  the same on held-out rows", self.advice.held_out_qwk))
-        if self.extras.twinless:
-            scores.append((f"  on the {self.extras.twinless[0]:,} of them with no twin", self.extras.twinless[1]))
-        return scores
-
-    def report(self) -> str:
-        baselines, labels = self.baselines, self.baselines.predictions.labels
-        lead = "Best thresholds"
-        if self.advice.keeps_baseline:
-            keep = "keep rounding" if baselines.rounds else "keep the share-matching thresholds"
-            lead = f"On held-out rows the optimum does not beat the baseline, so {keep}.\nThresholds to use"
-        lines = [
-            f"{len(baselines.predictions.y):,} rows; {len(labels)} grades, from {labels[0]} to {labels[-1]}",
-            table([["", "QWK"], *([name, shown(score, ".6f")] for name, score in self._scores())]),
-            f"{lead}: {baselines.written(self.advice.thresholds, self.extras.new_scores)}",
-        ]
-        return "\n\n".join(lines)
-
-    def sheet(self) -> Sheet:
-        header = ["search", "trial", "qwk", "best_qwk", *(f"threshold_{i}" for i in range(1, self.baselines.grades))]
-        names = [spelled(search.name, search.keys) for search in self.searches]
-        return header, (
-            (name, t.trial, t.qwk, t.best_qwk, *t.thresholds.tolist())
-            for name, run in zip(names, self.runs)
-            for t in run
-        )
+        best, held = self.metric.written(self.baselines.best.score), self.advice.held_out.written(self.metric.decimals)
+        return say("optimum {score}, held out {held}", score=best, held=held)

@@ -5,7 +5,7 @@ from types import ModuleType
 
 LOSSES = ("cross-entropy", "hinge", "perceptron", "squared")  # in gdviz/solver/losses/
 TRAINING_PANELS = ("data", "surface", "loss", "readout", "rule", "network", "hidden")  # in gdviz/panels/
-GRADING_PANELS = ("scores", "matrix", "trials", "scorecard")
+GRADING_PANELS = ("scores", "matrix", "trials", "scorecard", "metric", "precision-recall", "roc")
 
 
 def module_for(package: str, name: str) -> ModuleType:

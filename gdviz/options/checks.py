@@ -112,6 +112,20 @@ def text_or_names(value: str | Iterable[str]) -> str | tuple[str, ...]:
     return value if isinstance(value, str) else names(value)
 
 
+def keys_and_values(value: str | Iterable[str] | Mapping[str, object]) -> tuple[tuple[str, object], ...]:
+    """`key=value`, several of those, or a mapping. One text may hold several, with commas between them."""
+    if isinstance(value, Mapping):
+        return tuple((str(key), one) for key, one in value.items())
+    pairs = []
+    for item in several(value):
+        for text in ["=".join(map(str, item))] if isinstance(item, tuple) else re.split(r",(?=\s*\w+\s*=)", str(item)):
+            key, _, one = (part.strip() for part in text.partition("="))
+            if not (key and one):
+                raise ValueError("KEY=VALUE")
+            pairs.append((key, one))
+    return tuple(pairs)
+
+
 def numbers(value: float | str | Iterable[float]) -> tuple[float, ...]:
     found = tuple(map(_finite, value.split(",") if isinstance(value, str) else several(value)))
     if not found or any(map(math.isnan, found)):

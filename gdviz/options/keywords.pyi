@@ -67,8 +67,12 @@ class AnyKeywords(TypedDict, total=False):
     trials: int | str | None
     thresholds: float | str | Iterable[float] | None
     thresholds_in: int | str | None
+    metric: object
     order: str | Iterable[object] | None
+    fold: str | None
     id: str | None
+    drop: str | Iterable[object] | None
+    params: str | Iterable[str] | Mapping[str, object] | None
     folds: int | str | None
     group: str | None
     readings: object

@@ -4,6 +4,7 @@ from gdviz.errors import InputError
 
 CLASSES = 20
 GRADES = 100
+FOLDS = 100
 RUNS = 9
 DEGREE = 10
 TERMS = 1_000

@@ -14,7 +14,7 @@ def _moment(value: object) -> Moment:
     text = str(value).strip().lower()
     if text in WORDS:
         return text
-    time = checks.not_negative(text)
+    [time] = checks.numbers(text)  # below 0 on a sweep of raw scores
     return int(time) if time.is_integer() else time
 
 

@@ -17,7 +17,7 @@ _KEYS_OF_OTHERS = {  # what users try as a setting, with the setting that takes 
 
 
 def option(default: Any, check: checks.Check, metavar: str, help: str, **flag: Any) -> Any:
-    """Declare a setting. `flag` may hold `name` (if not the field's) and `repeat`."""
+    """Declare a setting. `flag` may hold `name` (if not the field's), `repeat` and `python_only`."""
     return field(default=default, metadata={"check": check, "metavar": metavar, "help": help, **flag})
 
 
@@ -262,10 +262,10 @@ class Searching(Seeded):
     """How thresholds are searched for, once the scores are known."""
 
     panels: tuple[Any, ...] = _panels(*catalog.GRADING_PANELS)
-    search: tuple[str, ...] = option(
-        ("tpe",), checks.several, "tpe|nelder-mead|exact",
-        "The search to animate; several race. tpe:ranges=chained draws each threshold above the one before."
-        " Repeatable.  [default: tpe]",
+    search: tuple[str, ...] | None = option(
+        None, checks.several, "sweep|tpe|nelder-mead|exact",
+        "The search to animate; several race. sweep is for two classes. tpe:ranges=chained draws each threshold above"
+        " the one before. Repeatable.  [default: tpe for qwk, else sweep]",
         repeat=True,
     )  # fmt: skip
     trials: int = option(200, checks.whole(1, limits.TRIALS), "N", "Trials for each search.")
@@ -277,9 +277,15 @@ class Searching(Seeded):
 
 @dataclass(frozen=True)
 class Graded(Searching, Tabled):
+    metric: str = option(
+        "qwk", checks.as_given, "NAME",
+        "What to judge by: qwk (quadratic weighted kappa), or for two classes f1, mcc, balanced-accuracy, accuracy or"
+        " a cost, as in cost:fp=1,fn=10.",
+    )  # fmt: skip
     order: tuple[str, ...] | None = option(
-        None, checks.names, "low,mid,high", "The grades in order; needed when they are text."
+        None, checks.names, "low,mid,high", "The grades in order, if they are text; or of two classes, no and then yes."
     )
+    fold: str | None = option(None, str, "COL", "The column that holds folds of your own.")
 
 
 @dataclass(frozen=True)
@@ -297,11 +303,21 @@ class Writing(Settings):
 @dataclass(frozen=True)
 class ThresholdsSettings(Scored, Writing):
     apply: Any = option(None, checks.as_given, "FILE", "Grade this table's scores, into <stem>_graded.csv.")
+    id: str | None = option(None, str, "COL", "The id column of that table; also writes submission.csv.")
 
 
 @dataclass(frozen=True)
 class OrdinalSettings(Graded, Writing):
     test: Any = option(None, checks.as_given, "FILE", "Rows to grade; writes two submissions.")
     id: str | None = option(None, str, "COL", "The id column: copied to the tables, never trained on.")
-    folds: int = option(5, checks.whole(2, 100), "N", "Folds of the cross-validation.")
+    drop: tuple[str, ...] | None = option(None, checks.names, "A,B", "Columns not to train on.")
+    params: tuple[tuple[str, Any], ...] = option(
+        (), checks.keys_and_values, "KEY=VALUE", "A setting of LightGBM, such as num_leaves=63. Repeatable.",
+        name="param", repeat=True,
+    )  # fmt: skip
+    model: Any = option(None, checks.as_given, "", "A scikit-learn regressor in place of LightGBM.", python_only=True)
+    folds: int | None = option(
+        None, checks.whole(2, limits.FOLDS), "N",
+        "Folds of the cross-validation.  [default: those of a column named fold or kfold, else 5]",
+    )  # fmt: skip
     group: str | None = option(None, str, "COL", "Rows that share this column's value stay in one fold.")

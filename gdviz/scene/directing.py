@@ -37,7 +37,7 @@ class Direction(NamedTuple):
 
     def time_of(self, moment: Moment) -> float:
         if isinstance(moment, str):
-            return self.best() if moment == "best" else 0 if moment == "start" else math.inf
+            return self.best() if moment == "best" else -math.inf if moment == "start" else math.inf
         return moment
 
     @property
@@ -50,11 +50,15 @@ class Direction(NamedTuple):
         ticks = max(1, round(settings.seconds * fps) - sum(math.ceil(pause * fps) for pause in pauses))
         return max(2, min(settings.frames, ticks // math.ceil(ticks / max(1, settings.frames - 2)) + 2 * (ticks > 1)))
 
-    def chosen(self, times: Array, automatic: Callable[[int], Array]) -> Array:
-        """Indices among rising times, with those of the named moments. `automatic` chooses some at the usual pace."""
+    def chosen(self, times: Array, automatic: Callable[[int], Array], spare: int = 0) -> Array:
+        """Indices among rising times, with those of the named moments. `automatic` chooses some at the usual pace.
+
+        `spare` pictures are left for the caller to add.
+        """
         wanted = [self.time_of(moment) + 1e-9 for moment in self.settings.named_moments]
         named = set((times.searchsorted(wanted, side="right") - 1).clip(0).tolist())
-        count = self.most if len(times) <= self.most else max(2, self.most - len(named - {0, len(times) - 1}))
+        most = max(2, self.most - spare)
+        count = most if len(times) <= most else max(2, most - len(named - {0, len(times) - 1}))
         if self.settings.pace == "log" and len(times) > count:  # the first steps are wanted often, and so held longer
             along = logarithmic(times)
             picked = np.interp(np.linspace(along[0], along[-1], count), along, np.arange(len(times))).round()
@@ -75,6 +79,9 @@ class Direction(NamedTuple):
             if not isinstance(moment, str) and moment > timeline.end + 1e-9:
                 time, end = brief(moment, 8), brief(timeline.end, 8)
                 raise InputError(f"{flag} names {time}, but this scene's clock ends at {end}. Name an earlier time.")
+            if not isinstance(moment, str) and moment < timeline.start - 1e-9:
+                time, start = brief(moment, 8), brief(timeline.start, 8)
+                raise InputError(f"{flag} names {time}, but this scene's clock starts at {start}. Name a later time.")
             return timeline.picture_at(self.time_of(moment))
 
         captions: dict[int, str] = {}

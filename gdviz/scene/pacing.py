@@ -12,12 +12,13 @@ from gdviz.scene.directing import Direction, spread
 from gdviz.scene.timeline import FPS, Timeline
 from gdviz.solver.experiment import Experiment
 from gdviz.solver.runs import Run
-from gdviz.wording.numbers import brief
+from gdviz.wording.numbers import brief, fixed
 from gdviz.wording.words import Words
 
 _BY_MOVEMENT = 0.7  # the rest of the frames are spread evenly
 _MOST_WAITING, _OVERFITTING = 0.235, 0.5  # shares of the frames
 _CLEAR_RISE = 1.1  # of the held-out loss, from its lowest to its end
+_WAY_BACK = 0.16  # the share of the pictures that a sweep takes to cross all its range again
 _KNOTS = 60
 _STEPS_AFTER_DIVERGING = 10
 _GLIDING_SECONDS, _LONGEST_GLIDE = 6.0, 0.6  # of a whole short run, and of one step
@@ -132,13 +133,30 @@ def search_timeline(study: Study, direction: Direction, say: Words) -> Timeline:
     """A lone exact solver jumps from the baseline, which is trial 0. The user's thresholds get a last picture."""
 
     def state(i: int) -> Array:
-        return np.array([study.trial(search, i + 1).best_qwk for search in range(len(study.runs))]) ** 4
+        scores = np.array([study.trial(search, i + 1).best_score for search in range(len(study.runs))])
+        return scores**4 if study.metric.sign > 0 else np.log1p(scores)  # so that late gains count
 
-    def automatic(count: int) -> Array:
-        return _choose(np.arange(study.end), state, count if study.own is None else max(2, count - 1))
-
-    trials = np.array([0, 1]) if study.end == 1 else direction.chosen(np.arange(study.end) + 1, automatic) + 1
+    automatic, spare = partial(_choose, np.arange(study.end), state), 0 if study.own is None else 1
+    trials = np.array([0, 1]) if study.end == 1 else direction.chosen(np.arange(study.end) + 1, automatic, spare) + 1
     trials = trials if study.own is None else np.append(trials, trials[-1])
     heads = [trials.clip(1, len(run)) - 1 for run in study.runs]
     readings = [f"{trial}/{study.end}" for trial in trials]
     return Timeline(say("trial"), readings, trials, study.end, heads, shares=direction.shares(trials))
+
+
+def sweep_timeline(study: Study, direction: Direction, say: Words) -> Timeline:
+    """The clock is the threshold. It crosses the scores and then, beyond the clock's end, comes back to the optimum."""
+    [run], shown = study.runs, study.baselines.space.shown
+    values, best = np.array([trial.thresholds[0] for trial in run]), run[-1].best_trial - 1
+    own = [] if study.own is None else study.own.thresholds.tolist()
+    count = max(1, round(_WAY_BACK * direction.most * (1 - best / len(run))))
+    out = direction.chosen(values, partial(spread, np.arange(len(run))), count + len(own))
+    out = out[:1] if len(out) == 2 == direction.most else out
+    share = np.arange(1, count + 1) / count
+    back = np.unique(np.round(out[-1] + (best - out[-1]) * share**2 * (3 - 2 * share)).astype(int))[::-1]
+    heads = np.concatenate([out, back, back[-1:].repeat(len(own))])
+    times = np.append(values[out], np.full(len(heads) - len(out), np.inf))
+    readings = [fixed(value, shown.decimals) for value in [*values[out], *values[back], *own]]
+    start, end = min(shown.low, values[0]), max(shown.high, values[-1])
+    shares = direction.shares(np.arange(len(heads)))
+    return Timeline(say("threshold"), readings, times, end, [heads], start, shown.log, shares=shares)

@@ -35,6 +35,8 @@ class Timeline:
     times: Array  # and as a number
     end: float  # where the progress bar is full
     heads: Sequence[Array]  # for each run or search, the index of the step or trial that each picture shows
+    start: float = 0.0  # where the progress bar is empty
+    is_log: bool = False  # whether it fills as the logarithm of the clock grows
     glide: int = 1  # pictures for each step: one on it, and the rest on the way to the next
     is_live: bool = False  # whether the run is still going, so that `end` is only as far as the axes reach for now
     shares: Array | None = None  # of the running time, for each picture, if they are not alike
@@ -68,7 +70,9 @@ class Timeline:
     def progress(self, picture: int) -> float:
         if self.is_live:
             return 0.0
-        return float(self.times[picture] / self.end) if self.end else 1.0
+        ends = [self.start, self.times[picture], self.end]
+        start, now, end = np.log(np.maximum(ends, 1e-300)) if self.is_log else ends
+        return min(1.0, float((now - start) / (end - start))) if end > start else 1.0
 
     def holds(self, fps: float) -> list[int]:
         """For how many ticks each picture stays."""

@@ -23,10 +23,13 @@ def test_a_folds_own_grades_have_no_effect_on_its_predictions():
 
 
 def test_a_small_table_trains_on_one_thread_and_more_give_the_same(monkeypatch):
-    alone, train = out_of_fold(), lightgbm.train
-    assert {model.params["num_threads"] for model in alone.regressors} == {1}
-    monkeypatch.setattr(
-        lightgbm, "train", lambda params, *rest, **keywords: train(params | {"num_threads": 2}, *rest, **keywords)
-    )
+    alone, train, asked = out_of_fold(), lightgbm.train, set()
+
+    def on_two_threads(params, *rest, **keywords):
+        asked.add(params["num_threads"])
+        return train(params | {"num_threads": 2}, *rest, **keywords)
+
+    monkeypatch.setattr(lightgbm, "train", on_two_threads)
     together = out_of_fold()
+    assert asked == {1}
     assert np.array_equal(alone.scores, together.scores) and np.array_equal(alone.classes, together.classes)

@@ -111,7 +111,7 @@ def test_a_test_array_with_fewer_columns_is_refused():
 
 def test_a_column_of_folds_is_neither_the_label_nor_a_feature():
     train = table(200).drop(columns="Id").rename(columns={"target": "level"})
-    assert quickly(train.assign(kfold=train.level)).oof.equals(quickly(train).oof)
+    assert quickly(train.assign(kfold=train.level), folds=5).oof.equals(quickly(train).oof)
 
 
 def test_rows_with_no_twin_are_scored_apart():
@@ -123,7 +123,7 @@ def test_rows_with_no_twin_are_scored_apart():
     given = result.best.predict(result.oof.prediction[150:400])
     assert result.no_twin_qwk == pytest.approx(cohen_kappa_score(y[150:], given, weights="quadratic"), abs=0.04)
     assert result.no_twin_qwk < result.held_out_qwk - 0.3 and result.scene.summary["no_twin"]["rows"] == 250
-    assert f"{result.no_twin_qwk:.6f}" in result.scene.report
+    assert f"{result.no_twin_qwk:.2f} ± 0.06" in result.scene.report
     assert not any("group=" in note for note in result.scene.notes)
 
 

@@ -54,7 +54,8 @@ def test_the_picture_holds_the_confusion_matrix_and_the_held_out_figure():
     scene = gdviz.thresholds((Y, SCORES), search="exact")
     best = scene.summary["best"]
     counts = confusion_matrix(Y, np.searchsorted(best["thresholds"], SCORES))
-    assert {*map(str, counts[counts > 0]), f"{best['qwk']:.4f}", f"{best['held_out_qwk']:.4f}"} <= set(words(scene))
+    held_out = f"{best['held_out_qwk']:.3f} ± {best['standard_error']:.3f}"
+    assert {*map(str, counts[counts > 0]), f"{best['qwk']:.4f}", held_out} <= set(words(scene))
 
 
 @pytest.mark.parametrize("labels", [[3, 4, 5, 6, 7], [1, 2, 4, 8, 9], [0.5, 1, 1.5, 2, 2.5]])

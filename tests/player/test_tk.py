@@ -164,6 +164,20 @@ def test_dragging_a_threshold_moves_the_qwk_and_the_matrix(open_window):
     assert moved == pytest.approx([*best[:2], best[2] + 0.5, *best[3:]], abs=0.03)
 
 
+def test_dragging_the_threshold_of_a_sweep(open_window):
+    window, scene = open_window("thresholds", "--metric", "f1"), gdviz.thresholds(metric="f1")
+    window.scrub_to_end()
+    window.shows(scene, -1)
+    [best], before = scene.summary["best"]["thresholds"], window.picture()
+    (x, y), (target, _) = scene.figure.axes[1].transData.transform([(best, 0.2), (0.7, 0.2)])
+    xdotool("mousemove", round(x), round(760 - y), "mousedown", 1, "mousemove", round(target), round(760 - y))
+    until(lambda: psnr(window.picture()[520:600, 640:], before[520:600, 640:]) < 35, "the F1 follows")
+    window.shot("sweep")
+    xdotool("mouseup", 1)
+    command = window.close()
+    assert float(command[command.index("--thresholds") + 1]) == pytest.approx(0.7, abs=0.005)
+
+
 # The command, with a rebuild that says when it begins and then computes for as many seconds as the file "slow" holds.
 SLOWED = """
 import pathlib, sys, time
