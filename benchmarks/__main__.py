@@ -20,8 +20,15 @@ from gdviz.report import listening
 ROOT = Path(__file__).parents[1]
 SECTIONS = [
     *(exports.against_expert, exports.against_plain, exports.sizes, exports.other_formats, exports.any_animation),
-    *(spin.spin, window.window, numerics.solver, networks.network, networks.watch, numerics.optimum),
-    *(growth.cold_start, growth.comparisons, growth.million_rows, growth.tenfold, growth.libraries),
+    *(spin.spin, window.window, numerics.solver, networks.network, networks.watch, numerics.optimum, numerics.best_f1),
+    *(
+        growth.cold_start,
+        growth.comparisons,
+        growth.million_rows,
+        growth.million_scores,
+        growth.tenfold,
+        growth.libraries,
+    ),
 ]
 MARK = "<!-- make bench writes what follows -->"
 

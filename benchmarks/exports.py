@@ -25,6 +25,7 @@ DEFAULTS = {
     "landscape": gdviz.landscape,
     "landscape, 3D": partial(gdviz.landscape, view="3d"),
     "thresholds": gdviz.thresholds,
+    "sweep": partial(gdviz.thresholds, metric="f1"),
 }
 VARIED = {
     "another table (wine)": lambda: gdviz.boundary(load_wine(return_X_y=True)),

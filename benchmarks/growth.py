@@ -6,10 +6,11 @@ from unittest.mock import patch
 
 import lightgbm
 import optuna
+import pandas as pd
 
 import gdviz
 from benchmarks.measure import Result, peak_megabytes, python, seconds
-from tests.inputs import blobs, predictions
+from tests.inputs import blobs, predictions, yes_or_no
 
 
 def _command(*arguments, repeats=3):
@@ -47,6 +48,15 @@ def million_rows():
     )
     frame = table.memory_usage(deep=True).sum() / 1e6
     yield Result("memory beyond iris's, against the DataFrame's", large - small, frame, "MB", at_most=3)
+
+
+def million_scores():
+    """A million scores, from CSV to the GIF of a sweep"""
+    y, scores = yes_or_no(1_000_000, 0.12)
+    pd.DataFrame({"label": y, "prediction": scores}).to_csv("scores.csv", index=False)
+    peer = seconds(partial(pd.read_csv, "scores.csv"), 3) + _command("thresholds", "--metric", "f1")
+    mine = _command("thresholds", "scores.csv", "--metric", "f1")
+    yield Result("the command, against `read_csv` and the default sweep", mine, peer, "s", at_most=3)
 
 
 def tenfold():

@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 from oprounder import OptimizedRounder
+from optimal_cutoffs import get_optimal_threshold
 from scipy.optimize import minimize
 from sklearn.linear_model import SGDClassifier
-from sklearn.metrics import cohen_kappa_score
+from sklearn.metrics import cohen_kappa_score, f1_score
 
 import gdviz
 from benchmarks.measure import Result, seconds
-from tests.inputs import predictions
+from tests.inputs import predictions, yes_or_no
 
 
 def solver():
@@ -51,3 +52,24 @@ def optimum():
     yield Result(
         "`qwk` against `cohen_kappa_score`", 1000 * seconds(partial(gdviz.qwk, y, graded), 5), 1000 * theirs, "ms"
     )
+
+
+def best_f1():
+    """The best threshold for F1 on 60,000 rows, 12% of them yes"""
+    y, scores = yes_or_no(60_000, 0.12)
+    find = partial(gdviz.optimal_thresholds, y, scores, metric="f1")
+    peers = {
+        "a grid of 100 over `f1_score`": (
+            lambda: max(np.linspace(0, 1, 100), key=lambda t: f1_score(y, scores > t)),
+            100,
+        ),
+        "`optimal-classification-cutoffs`": (
+            lambda: get_optimal_threshold(y, scores, "f1", "sort_scan").thresholds[0],
+            2,
+        ),
+    }
+    for name, (peer, target) in peers.items():
+        theirs = f1_score(y, scores > peer())
+        assert find().score >= theirs - 1e-12
+        times = 1000 * seconds(find, 9), 1000 * seconds(peer, 5)
+        yield Result(f"F1 {find().score:.5f} against {theirs:.5f} by {name}", *times, "ms", target)

@@ -67,7 +67,7 @@ def test_moments_are_thresholds_even_below_zero():
 
 @pytest.mark.parametrize(("share", "keeps"), [(0.12, False), (0.5, True)])
 def test_apply_follows_the_advice_and_writes_a_submission(share, keeps):
-    y, p = yes_or_no(2000, share)
+    y, p = yes_or_no(2000, share, seed=1)
     old = pd.DataFrame({"churned": np.array(["No", "Yes"])[y], "p0": 1 - p, "p1": p})
     new = old.drop(columns="churned").assign(key=[f"{i:05}" for i in range(2000)])
     new.to_csv("new.csv", index=False)
