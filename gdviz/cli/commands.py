@@ -53,8 +53,8 @@ _COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
     ),
     "ordinal": (
         settings.OrdinalSettings,
-        "LightGBM on grades, three ways, then the thresholds.",
-        "DATA is a table with a column of grades, or - for standard input. By default: diamonds.",
+        "Train LightGBM on grades or on yes and no, then find the thresholds.",
+        "DATA is a table with a column of grades or of two classes, or - for standard input. By default: diamonds.",
         "train.csv.zip --label Response --test test.csv.zip",
     ),
 }

@@ -39,7 +39,7 @@ class Predictions:
     anchors: Array | None  # where each grade would lie on the scores' scale; None for text
     on_scale: bool = False  # whether the scores are known to be on that scale, as an expected grade is
     score_columns: tuple[str, ...] = ()
-    folds: Array | None = None  # the user's own, numbered from 0
+    folds: Array | None = None  # the user's own, or those that keep their groups whole; from 0
 
     def spelled(self) -> list[Any]:
         """The labels as the table spells them, such as `1.0` or `+1`, to be written back."""

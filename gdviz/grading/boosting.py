@@ -94,7 +94,7 @@ class CrossValidation:
         as_scores = shared | {"objective": "binary" if self.gives_probabilities else "regression"} | self.own
         classes = None if self.gives_probabilities else np.empty_like(self.y)
         result, folds = OutOfFold(classes, np.empty(len(self.y)), []), np.unique(self.folds)
-        label = "Training binary models" if classes is None else "Training multiclass and regression models"
+        label = "Training LightGBM" if classes is None else "Training multiclass and regression models"
         for fold in progress(folds, label, len(folds), "folds", log=True):
             held = self.folds == fold
             rows = lightgbm.Dataset(self.X[~held], self.y[~held], categorical_feature=self.categorical, params=shared)

@@ -54,10 +54,14 @@ def _try_out(params: Params) -> None:
     trial = {"verbosity": -1} | params | {"num_iterations": 1, "early_stopping_round": 0}
     try:
         with _unheard():
-            lightgbm.train(trial, lightgbm.Dataset(X, np.arange(20) % 2, params=trial))
+            rows = lightgbm.Dataset(X, np.arange(20) % 2, params=trial)
+            scores = lightgbm.train(trial, rows, valid_sets=[rows]).best_score
     except (lightgbm.basic.LightGBMError, TypeError, ValueError) as error:
         said = " ".join(str(error).partition(" at /")[0].split())
         raise InputError(f"LightGBM refuses a --param: {said.rstrip('.')}. Change or remove it.") from None
+    if "metric" in params and not scores:
+        name = quoted(params["metric"])
+        raise InputError(f"LightGBM has no metric {name} to stop early by. For that of the thresholds, give --metric.")
 
 
 def checked_params(pairs: Iterable[tuple[str, Any]]) -> Params:

@@ -142,8 +142,9 @@ def cross_validate(table: Table, test: Table | None, params: Params, settings: O
         """A regression on yes and no can overshoot, and would then be read back as raw margins."""
         return positions.clip(0, 1) if metric.for_two_classes else rescaled(positions, anchors)
 
+    held_out_by = folds if fold or group else None  # related rows must not help to fit one another's thresholds
     predictions = Predictions(
-        table, label.name, grades.labels, y, on_scale(models.scores), anchors, on_scale=True, folds=own_folds
+        table, label.name, grades.labels, y, on_scale(models.scores), anchors, on_scale=True, folds=held_out_by
     )
     try:
         baselines = Baselines(predictions, metric)

@@ -54,7 +54,7 @@ def _table(study: Study) -> str:
     model = "regression, " if scores else ""
     scores.append((model + baselines.baseline_name(say), baselines.baseline_score))
     for name, search, run in zip(study.names(say), study.searches, study.runs):
-        if search.name not in ("exact", "sweep"):
+        if search.name != "exact" and not study.is_sweep:
             scores.append((f"{model}{name}, {plural(len(run), 'trial')}", run[-1].best_score))
     if study.own is not None:
         scores.append(("your threshold" if baselines.is_binary else "your thresholds", study.own.score))
@@ -74,7 +74,7 @@ def _about_rows(study: Study) -> str:
         kinds = f"{percent(baselines.counts[1] / rows)} are yes ({quoted(labels[1])})"
     else:
         kinds = f"{len(labels)} grades, from {labels[0]} to {labels[-1]}"
-    folds = "" if predictions.folds is None else f"; held out by your {predictions.folds.max() + 1} folds"
+    folds = "" if predictions.folds is None else f"; held out by their {predictions.folds.max() + 1} folds"
     return f"{rows:,} rows; {kinds}{folds}"
 
 

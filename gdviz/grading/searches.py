@@ -1,6 +1,6 @@
 """Searches for thresholds, each giving one frame a trial."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -93,11 +93,12 @@ def _exact(space: SearchSpace, trials: int, seed: int) -> Tried:
     yield space.optimum, space.score(space.optimum)
 
 
-def _sweep(space: SearchSpace, trials: int, seed: int) -> Tried:
-    """One threshold passes over all the scores. Its trials are round values on the way, and the best of all."""
+def _sweep(space: SearchSpace, trials: int, seed: int, stops: Sequence[float] = ()) -> Tried:
+    """One threshold passes over all the scores. Its trials are round values, the best of all, and `stops`."""
     steps = space.shown.steps(trials)
     steps = steps[1:trials] if len(steps) >= trials else steps  # one trial is left for the optimum
-    for threshold in np.union1d(steps, space.optimum)[:, None]:
+    stops = [stop for stop in stops if space.shown.low <= stop <= space.shown.high]
+    for threshold in np.union1d(steps, [*space.optimum, *stops])[:, None]:
         yield threshold, space.score(threshold)
 
 
@@ -123,10 +124,12 @@ class Search:
             limits.within(trials, limits.TPE_TRIALS, "TPE trials", "Their cost grows faster than their number.")
         return cls(name, keys_in(spec, {"ranges": checks.one_of("shares", "chained")} if name == "tpe" else {}))
 
-    def run(self, space: SearchSpace, trials: int, seed: int) -> list[Trial]:
+    def run(self, space: SearchSpace, trials: int, seed: int, stops: tuple[float, ...] = ()) -> list[Trial]:
+        """`stops` are thresholds that a sweep must show."""
+        keys = {"stops": stops} if stops else self.keys
         sign, run = space.metric.sign, []
         best = (0, space.baseline, -sign * np.inf)
-        for number, (thresholds, score) in enumerate(_SEARCHES[self.name](space, trials, seed, **self.keys), 1):
+        for number, (thresholds, score) in enumerate(_SEARCHES[self.name](space, trials, seed, **keys), 1):
             # A sweep knows the optimum when it gets there, even if an earlier threshold tied with it.
             if sign * score > sign * best[2] or (self.name == "sweep" and thresholds[0] == space.optimum[0]):
                 best = (number, thresholds, score)

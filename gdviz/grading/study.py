@@ -31,6 +31,11 @@ def searches_of(settings: Graded) -> list[Search]:
     return [Search.of(spec, settings.trials) for spec in specs]
 
 
+def is_sweep(searches: list[Search]) -> bool:
+    """Whether a sweep is the only search. Its clock is then the threshold itself."""
+    return [search.name for search in searches] == ["sweep"]
+
+
 def check_labels(labels: list[object], settings: Graded) -> None:
     """Refuse the settings that do not fit so many grades."""
     Metric.of(settings.metric).check_fits(labels)
@@ -70,7 +75,8 @@ class Study:
         check_labels(baselines.predictions.labels, settings)
         own = None if settings.thresholds is None else np.sort(settings.thresholds)
         searches, seed = searches_of(settings), settings.seed
-        runs = [cache.call(Search.run, search, baselines.space, settings.trials, seed) for search in searches]
+        stops = tuple(at for at in settings.named_moments if not isinstance(at, str)) if is_sweep(searches) else ()
+        runs = [cache.call(Search.run, search, baselines.space, settings.trials, seed, stops) for search in searches]
         return cls(
             baselines,
             searches,
@@ -87,8 +93,7 @@ class Study:
 
     @property
     def is_sweep(self) -> bool:
-        """Whether a sweep is the only search. Its clock is then the threshold itself."""
-        return [search.name for search in self.searches] == ["sweep"]
+        return is_sweep(self.searches)
 
     @property
     def end(self) -> int:

@@ -20,6 +20,8 @@ from gdviz.grading.tally import graded
 from gdviz.report import note
 from gdviz.shell import command_text
 
+_TOO_MANY_ALIKE = 20  # new rows, for it to be odd that all get one grade
+
 
 class Columns(NamedTuple):
     """What the settings say about a table of predictions."""
@@ -65,6 +67,10 @@ def baselines_of(table: Table, named: Columns, metric: Metric) -> tuple[Choice, 
     except UselessScoresError as error:
         if len(grades.labels) > 2 or np.ptp(scores) == 0:
             raise
+        if expected:
+            raise InputError(
+                f"Column {quoted(names[1])} is lower for a yes. In --prediction, name the probability of no first."
+            ) from None
         swapped = command_text([f"--order={grades.labels[1]},{grades.labels[0]}"])
         raise InputError(f"{error.for_command_line.rstrip('.')}, with {swapped}.") from None
     if baselines.wild.any():
@@ -84,7 +90,13 @@ def grades_for(new: Table, scores: Array, baselines: Baselines, thresholds: Arra
         note(f"The grade is left empty in {plural((~known).sum(), 'row')} of {new.name} with no finite score.")
     if known.any():
         baselines.note_shift(scores[known], new.name)
-    return np.where(known, np.array(baselines.predictions.spelled(), dtype=object)[graded(scores, thresholds)], "")
+    grades = np.array(baselines.predictions.spelled(), dtype=object)[graded(scores, thresholds)]
+    if known.sum() >= _TOO_MANY_ALIKE and len(set(grades[known])) == 1:
+        note(
+            f"Every row of {new.name} gets {quoted(grades[known][0])}: its scores run from {scores[known].min():.3g} to"
+            f" {scores[known].max():.3g}. Check that they are on the same scale as the old ones."
+        )
+    return np.where(known, grades, "")
 
 
 def submission(new: Table, identity: Column, label: str, grades: Array) -> pd.DataFrame:

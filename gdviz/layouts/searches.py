@@ -113,15 +113,21 @@ class ThresholdsScene(Scene):
         return [say("{search} seeks the {n} thresholds with the best QWK", search=search, n=count)]
 
     @property
+    def _advice(self) -> str:
+        if not self.result.advice.keeps_baseline:
+            return ""
+        return self.say("on held-out rows, {name} does as well", name=self.result.baselines.baseline_name(self.say))
+
+    @property
     def usual_subtitle(self) -> list[str]:
         costs = dict(zip(("fp", "fn"), map(brief, self.result.metric.costs)))
         prices = self.say("a false yes costs {fp}, a missed yes {fn}", **costs) if costs else ""
-        return [*self._about_rows, *self._doing, prices, self._origin]
+        return [*self._about_rows, *self._doing, prices, self._advice, self._origin]
 
     @property
     def alt(self) -> str:
         say, baselines, metric = self.say, self.result.baselines, self.result.metric
-        return say(
+        story = say(
             "{title}: {metric} goes from {baseline} with {name} to {found}; the exact optimum is {best}.",
             title=(self.title or self.usual_title).rstrip("?？.。"),
             metric=say(metric.caption),
@@ -130,6 +136,7 @@ class ThresholdsScene(Scene):
             found=metric.written(self.result.winner.best_score),
             best=metric.written(baselines.best.score),
         )
+        return say("{story} But {advice}.", story=story, advice=self._advice) if self._advice else story
 
     def best_time(self) -> float:
         winner = self.result.winner

@@ -27,18 +27,19 @@ class Labeller:
         self.taken: list[Box] = []
         self._labels: list[tuple[float, float, str, Style]] = []
 
-    def place(self, text: str, style: Style, spots: Array, must_be_clear: bool = False) -> None:
-        """Centre the text on the best of `spots`; of equals, the first."""
+    def place(self, text: str, style: Style, spots: Array, must_be_clear: bool = False) -> bool:
+        """Centre the text on the best of `spots`; of equals, the first. Returns whether any had room."""
         half = np.array([self._page.width(text, style) / 2 + 3, 10])
         covered = (np.abs(self._busy[None] - spots[:, None]) < half + 4).all(axis=2).sum(axis=1)
         for i in np.argsort(covered, kind="stable"):
             extent = Box(*(spots[i] - half), *(spots[i] + half))
             if must_be_clear and covered[i]:
-                return
+                break
             if extent.within(self._box) and not any(map(extent.meets, self.taken)):
                 self.taken.append(extent)
                 self._labels.append((spots[i, 0], spots[i, 1], text, style))
-                return
+                return True
+        return False
 
     def name_place(self, text: str, place: Array) -> None:
         style = self._page.small._replace(colour=self._page.theme.ink, halo=self._page.theme.page)

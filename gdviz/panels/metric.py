@@ -49,9 +49,11 @@ def _draw_labels(view: SearchView, plot: Plot, curve: Array, band: Box) -> None:
     [baseline], name = plot.at(_place(study, baselines.space.baseline)), baselines.baseline_name(say)
     if plot.box.contains(*baseline):
         style, aside = page.small._replace(halo=page.theme.page), page.width(name, page.small) / 2 + 11
-        around = [(side * aside, down) for down in (-12, 14, -24, 26, 40) for side in (1, -1)]
+        around = [(side * aside, down) for down in (-14, 16, -24, 26) for side in (1, -1)]
         labeller.taken.append(band)  # where the threshold comes to rest
-        labeller.place(name, style, baseline + np.array(around))
+        if not labeller.place(name, style, baseline + np.array(around)):
+            labeller.taken.pop()
+            labeller.place(name, style, baseline + np.array(around))
     page.overlay(labeller.paint)
 
 

@@ -38,8 +38,8 @@ def _lines(view: SearchView) -> list[Line]:
     if study.is_sweep:
         return [
             *lines,
-            Line([say("precision")], theme.ink, lambda k: percent(view.counts(k).precision[0])),
-            Line([say("recall")], theme.ink, lambda k: percent(view.counts(k).recall[0])),
+            Line([say("precision here"), say("precision")], theme.ink, lambda k: percent(view.counts(k).precision[0])),
+            Line([say("recall here"), say("recall")], theme.ink, lambda k: percent(view.counts(k).recall[0])),
         ]
     return [
         *lines,

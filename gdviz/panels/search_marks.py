@@ -123,6 +123,14 @@ def side_width(page: Page, study: Study) -> Span:
     return Span(max(220, min(cells, 0.45 * page.content.width)) if page.content.width >= 640 else 220, 3)
 
 
+def shade_entries(page: Page, study: Study) -> list[Entry]:
+    theme, say = page.theme, page.say
+    shades = {say("correct"): theme.right, say("off by 1"): theme.near, say("by 2+"): theme.far}
+    if study.baselines.is_binary:
+        shades = {say("correct"): theme.right, say("wrong"): theme.far}
+    return [Entry(name, Mark("s", 12, shade)) for name, shade in shades.items()]
+
+
 def search_key(page: Page, study: Study) -> Slot:
     theme, say, room = page.theme, page.say, page.content
     lines = [
@@ -130,9 +138,6 @@ def search_key(page: Page, study: Study) -> Slot:
         Entry(say("this trial"), Mark("|", 15, None, theme.tint(theme.accent, 0.6), 1.2), theme.accent),
         Entry(say("exact optimum"), Mark("^", 9, theme.exact), theme.exact),
     ]
-    shades = {say("correct"): theme.right, say("off by 1"): theme.near, say("by 2+"): theme.far}
-    if study.baselines.is_binary:
-        shades = {say("correct"): theme.right, say("wrong"): theme.far}
-    entries = [Entry(name, Mark("s", 12, shade)) for name, shade in shades.items()]
+    entries = shade_entries(page, study)
     legend = Legend(page, lines + entries if room.height > 420 or room.width > 800 else entries, room.width, 2)
     return Slot(lambda box: legend.draw(box.inset(top=-6)), Span(0, 1), Span(legend.height - 6))

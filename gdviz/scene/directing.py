@@ -78,10 +78,10 @@ class Direction(NamedTuple):
         def picture_at(moment: Moment, flag: str) -> int:
             if not isinstance(moment, str) and moment > timeline.end + 1e-9:
                 time, end = brief(moment, 8), brief(timeline.end, 8)
-                raise InputError(f"{flag} names {time}, but this scene's clock ends at {end}. Name an earlier time.")
+                raise InputError(f"{flag} names {time}, but this scene's clock ends at {end}. Name an earlier moment.")
             if not isinstance(moment, str) and moment < timeline.start - 1e-9:
                 time, start = brief(moment, 8), brief(timeline.start, 8)
-                raise InputError(f"{flag} names {time}, but this scene's clock starts at {start}. Name a later time.")
+                raise InputError(f"{flag} names {time}, but this scene's clock starts at {start}. Name a later moment.")
             return timeline.picture_at(self.time_of(moment))
 
         captions: dict[int, str] = {}

@@ -117,3 +117,15 @@ def test_what_cannot_work_is_refused_before_any_training(settings, words):
 def test_a_value_that_lightgbm_refuses_gets_one_line():
     result = gdviz_command("ordinal", "--param", "num_leaves=many")
     assert result.returncode == 2 and len(result.stderr.splitlines()) == 1 and "num_leaves" in result.stderr
+
+
+def test_groups_stay_whole_for_the_held_out_figure():
+    result = quickly(TRAIN.assign(patient=np.arange(300) // 10), group="patient", model=Ridge())
+    assert (
+        result.held_out_qwk == gdviz.thresholds(result.oof, fold="fold", search="exact").summary["best"]["held_out_qwk"]
+    )
+
+
+def test_a_metric_that_lightgbm_lacks_is_named():
+    with pytest.raises(gdviz.InputError, match='no metric "f1"'):
+        quickly(params="metric=f1")

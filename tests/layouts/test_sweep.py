@@ -58,9 +58,9 @@ def test_every_search_lowers_a_cost_and_none_beats_the_optimum():
 
 
 def test_moments_are_thresholds_even_below_zero():
-    scene = sweep(yes_or_no(2000, 0.12, margins=True), at=["start", -2, "best"], frames=20)
+    scene = sweep(yes_or_no(2000, 0.12, margins=True), at=["start", -2.013, "best"], frames=20)
     _, named, best = (scene.frames[k].thresholds[0] for k in scene.timeline.stills)
-    assert (scene.timeline.stills[0], named, best) == (0, -2, scene.summary["best"]["thresholds"][0])
+    assert (scene.timeline.stills[0], named, best) == (0, -2.013, scene.summary["best"]["thresholds"][0])
     with pytest.raises(gdviz.InputError, match="clock starts at"):
         sweep(at=-1)
 
@@ -74,6 +74,7 @@ def test_apply_follows_the_advice_and_writes_a_submission(share, keeps):
     metric = "accuracy" if keeps else "f1"
     summary = sweep(old, label="churned", prediction="p0,p1", metric=metric, apply="new.csv", id="key").summary
     [threshold] = [0.5] if keeps else summary["best"]["thresholds"]
+    assert ("does as well" in summary["alt"]) == keeps
     assert summary["keep_baseline"] == keeps and summary["advised_thresholds"] == [threshold]
     expected = {"key": new.key.tolist(), "churned": np.where(p > threshold, "Yes", "No").tolist()}
     assert pd.read_csv("output/submission.csv", dtype=str).to_dict("list") == expected
@@ -83,6 +84,8 @@ def test_a_yes_that_sorts_first_is_refused_with_the_flag_that_mends_it():
     labels = np.array(["ok", "fraud"])[Y]
     with pytest.raises(gdviz.InputError, match='order="ok,fraud"'):
         sweep((labels, P))
+    with pytest.raises(gdviz.InputError, match="probability of no first"):
+        sweep((Y, np.column_stack([P, 1 - P])))
     assert sweep((labels, P), order="ok,fraud").summary["best"] == sweep().summary["best"]
 
 

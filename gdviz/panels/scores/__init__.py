@@ -7,7 +7,7 @@ from gdviz.data.naming import column_caption
 from gdviz.draw.banner import draw_tag
 from gdviz.draw.box import Box
 from gdviz.draw.heading import Value, draw_heading
-from gdviz.draw.legend import Entry
+from gdviz.draw.legend import Entry, Legend
 from gdviz.draw.page import LINE, Page
 from gdviz.draw.plot import NO_TICKS, Plot, Scale, name_axes, x_ticks
 from gdviz.draw.points import solid
@@ -15,7 +15,7 @@ from gdviz.grading.study import Study
 from gdviz.options.settings import Look
 from gdviz.panels.scores.dragging import let_drag
 from gdviz.panels.scores.ridges import AXIS, draw_ridges, label_rows, rows_in
-from gdviz.panels.search_marks import SearchView, given_names, grade_names, score_gutter, score_scale
+from gdviz.panels.search_marks import SearchView, given_names, grade_names, score_gutter, score_scale, shade_entries
 from gdviz.scene.slots import Slot, Span
 from gdviz.scene.timeline import Timeline
 
@@ -45,7 +45,12 @@ def _draw_two_classes(view: SearchView, is_named: bool, box: Box) -> None:
     """In the usual layout the plot of the metric lies below it, and has the axis for both."""
     page, study, has_axis = view.page, view.study, is_named or "score axis" not in view.page.shown
     if box.height > 170:
-        box = page.caption(box, page.say("The scores"), page.say("each row scaled separately")).inset(top=-4)
+        heading, key = box, Legend(page, shade_entries(page, study), box.width)
+        if study.is_sweep and key.width + 120 < box.width:  # other searches have a key above all their panels
+            key.draw(box._replace(left=box.right - key.width, top=box.top - 1))
+            heading = box.inset(right=key.width + 12)
+        page.caption(heading, page.say("The scores"), page.say("each row scaled separately"))
+        box = box.inset(top=26)
     rows = box.inset(top=LINE + 2, bottom=10 if not has_axis else AXIS + LINE if box.height > 200 else AXIS)
     rows = label_rows(page, rows, grade_names(page, study), study.baselines.counts, score_gutter(page, study))
     if has_axis and box.height > 200:
