@@ -13,6 +13,7 @@ from gdviz.draw.fonts import families
 from gdviz.draw.theme import Theme
 
 DRAWING = RLock()  # matplotlib's settings and fonts belong to the whole process, so threads take turns
+_entered: list[Theme] = []  # by the thread whose turn it is
 _NOT_STYLE = ("backend", "interactive", "toolbar", "keymap.", "webagg.", "animation.", "timezone")
 _SET_WHEN_SAVING = ("svg.hashsalt", "pdf.fonttype")
 
@@ -56,13 +57,18 @@ def _settings(theme: Theme) -> dict[str, Any]:
 def styled(theme: Theme) -> Iterator[None]:
     """Like `rc_context`, which is too slow to enter for every frame. `_get` and `_set` are documented API."""
     with DRAWING:
+        if _entered[-1:] == [theme]:
+            yield
+            return
         params: Any = mpl.rcParams
         wanted = _settings(theme)
         theirs = {key: own for key, value in wanted.items() if (own := params._get(key)) is not value}
+        _entered.append(theme)
         try:
             for key in theirs:
                 params._set(key, wanted[key])
             yield
         finally:
+            _entered.pop()
             for key, value in theirs.items():
                 params._set(key, value)

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from PIL import ImageFile
 
+from gdviz.export.changes import Patch
 from gdviz.export.palette import Palette
-from gdviz.export.patches import Patch, PatchWriter
+from gdviz.export.patches import PatchWriter
 from gdviz.export.writer import Encoding
 from gdviz.scene.frames import Frames
 
@@ -18,20 +19,20 @@ _LONGEST_DELAY = 65_535
 _LEAVE_IN_PLACE, _TRANSPARENT, _HAS_TABLE = 1 << 2, 1, 0x80
 
 
-def _bits(palette: Palette) -> int:
-    return max(2, (len(palette.colours) - 1).bit_length())
+def _bits(entries: int) -> int:
+    return max(2, (entries - 1).bit_length())
 
 
-def _table(palette: Palette) -> tuple[int, bytes]:
+def _table(palette: Palette, bits: int) -> tuple[int, bytes]:
     """The flags that announce a colour table, and the table."""
-    return _HAS_TABLE | (_bits(palette) - 1), palette.rgb.ljust(3 << _bits(palette), b"\0")
+    return _HAS_TABLE | (bits - 1), palette.rgb.ljust(3 << bits, b"\0")[: 3 << bits]
 
 
 class GifWriter(PatchWriter):
     def __init__(self, path: Path, frames: Frames, encoding: Encoding) -> None:
         super().__init__(path, frames, encoding)
-        self._global_palette = self.palette
-        flags, table = _table(self.palette)
+        self._global_palette, self._global_entries = self.changes.palette, len(self.changes.palette.colours)
+        flags, table = _table(self._global_palette, _bits(self._global_entries))
         self.file.write(b"GIF89a" + struct.pack("<HHBBB", *frames.size, flags | 0x70, 1, 0) + table)
         if encoding.loop != 1:  # the count is of repeats, and one play has no loop block at all
             self.file.write(b"!\xff\x0bNETSCAPE2.0" + struct.pack("<BBHB", 3, 1, max(0, encoding.loop - 1), 0))
@@ -40,8 +41,9 @@ class GifWriter(PatchWriter):
         # Delays are whole hundredths; rounding the running time, not each delay, keeps the total right.
         delay = min(round(100 * end) - round(100 * start), _LONGEST_DELAY)
         left, top, image = patch.placed(self.frames.size[0])
-        flags, table = (0, b"") if patch.palette is self._global_palette else _table(patch.palette)
-        bits = _bits(patch.palette)
+        bits = _bits(entries := int(patch.entries.max()) + 1)
+        is_global = patch.palette is self._global_palette and entries <= self._global_entries
+        flags, table = (0, b"") if is_global else _table(patch.palette, bits)
         control = _LEAVE_IN_PLACE | _TRANSPARENT if start > 0 else _LEAVE_IN_PLACE
         self.file.write(b"!\xf9" + struct.pack("<BBHBB", 4, control, delay, 0, 0))
         self.file.write(b"," + struct.pack("<HHHHB", left, top, *image.size, flags) + table + bytes([bits]))

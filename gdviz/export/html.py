@@ -2,8 +2,11 @@
 
 from base64 import b64encode
 from html import escape
+from pathlib import Path
 
 from gdviz.export.mp4 import Mp4Writer
+from gdviz.export.writer import Encoding
+from gdviz.scene.frames import Frames
 
 _PAGE = """<!DOCTYPE html>
 <html lang="{lang}">
@@ -33,6 +36,9 @@ def video_element(mp4: bytes, alt: str, width: int, loop: int, still: bytes = b"
 
 
 class HtmlWriter(Mp4Writer):
+    def __init__(self, path: Path, frames: Frames, encoding: Encoding) -> None:
+        super().__init__(path, frames, encoding._replace(is_embedded=True))
+
     def finish(self) -> None:
         super().finish()
         about = self.encoding

@@ -14,19 +14,27 @@ from typing import Any
 from gdviz.draw.layer import Pixels
 from gdviz.errors import ExportError, quoted
 from gdviz.export.writer import Encoding, Writer
+from gdviz.export.yuv import Planes
 from gdviz.scene.frames import Frames
 
 _CRF = (23, 30, 37)  # by coarseness
-_BROWSER_COLOURS = (
-    "scale=out_color_matrix=bt709:out_range=tv,"
-    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
-)
+_MOST_AHEAD, _PIXELS_AHEAD = 100, 85_000_000  # frames, and their pixels, that x264 may hold
+_BROWSER_COLOURS = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
 
 
-def x264_settings(coarseness: int = 0) -> list[str]:
+def x264_settings(coarseness: int = 0, lookahead: int = 0) -> list[str]:
+    """Flat colours gain little from a long search for motion.
+
+    With a `lookahead` of many frames, x264 sees what will stay on show and spends its bits there. That takes about
+    half as long again, and gives two thirds of the bytes.
+    """
+    crf, params = float(_CRF[coarseness]), "me=dia:weightp=0:scenecut=0:bframes=0:subme=1"
+    if lookahead:
+        crf += 3.2
+        params = "me=dia:weightp=0:scenecut=0:weightb=0:b-adapt=0:bframes=7:subme=2:trellis=1:ref=3:aq-mode=0:qcomp=0.5"
+        params += f":rc-lookahead={lookahead}"
     return [
-        *("-c:v", "libx264", "-preset", "veryfast", "-crf", str(_CRF[coarseness]), "-pix_fmt", "yuv420p"),
-        *("-x264-params", "bframes=0:me=dia:subme=1"),  # flat colours gain little from a longer search
+        *("-c:v", "libx264", "-preset", "veryfast", "-crf", str(crf), "-x264-params", params, "-pix_fmt", "yuv420p"),
         *("-threads", str(max(1, (os.cpu_count() or 1) - 1))),  # a core is left for drawing
         *("-movflags", "+faststart", "-fflags", "+bitexact"),
     ]
@@ -48,22 +56,20 @@ class Mp4Writer(Writer):
         from imageio_ffmpeg import get_ffmpeg_exe
 
         super().__init__(path, frames, encoding)
-        width, height = frames.size
-        filters = _BROWSER_COLOURS
-        if width % 2 or height % 2:  # H.264 needs even sides; padding keeps the picture sharp
-            page = frames.pixels(0)[-1, -1, :3].tobytes().hex()
-            filters = f"pad={width + width % 2}:{height + height % 2}:color=0x{page},{filters}"
+        self._planes = Planes(frames.size)
+        width, height = self._planes.size
         # Where every picture is held for several ticks, ffmpeg repeats it more cheaply than the pipe can.
         self._repeats = math.gcd(*frames.holds)
         rate = Fraction(encoding.fps).limit_denominator(1001)
-        filters += f",fps={rate}"
+        filters = f"{_BROWSER_COLOURS},fps={rate}"
         if extra := round(encoding.pause * encoding.fps):
             filters += f",tpad=stop_mode=clone:stop={extra}"
             self.count += extra
-        source = ["-f", "rawvideo", "-pix_fmt", "rgb0", "-s", f"{width}x{height}", "-r", str(rate / self._repeats)]
+        source = ["-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", f"{width}x{height}", "-r", str(rate / self._repeats)]
         # An interrupt while ffmpeg starts can leave it running. It cannot leave a file in a folder that has gone.
         self._video = Path(self.enter_context(tempfile.TemporaryDirectory())) / "video.mp4"
-        target = ["-vf", filters, *x264_settings(encoding.coarseness), "-f", "mp4", str(self._video)]
+        lookahead = min(_MOST_AHEAD, _PIXELS_AHEAD // (width * height)) if encoding.is_embedded else 0
+        target = ["-vf", filters, *x264_settings(encoding.coarseness, lookahead), "-f", "mp4", str(self._video)]
         self._complaints = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         try:
             self._ffmpeg: Any = subprocess.Popen(
@@ -79,9 +85,10 @@ class Mp4Writer(Writer):
         _widen(self._ffmpeg.stdin)
 
     def add(self, pixels: Pixels, hold: int) -> None:
+        planes = self._planes.of(pixels)
         try:
             for _ in range(hold // self._repeats):
-                self._ffmpeg.stdin.write(pixels.data)
+                self._ffmpeg.stdin.write(planes.data)
         except OSError:
             raise self._failure() from None
         self.count += hold

@@ -14,7 +14,7 @@ class PngWriter(Writer):
     def finish(self) -> None:
         pixels = self.frames.pixels(-1)
         if self.encoding.coarseness:  # imageio cannot be given a palette
-            palette = Palette([pixels], self.encoding.colours, _DECIBELS[self.encoding.coarseness])
+            palette = Palette(packed(pixels), [], self.encoding.colours, _DECIBELS[self.encoding.coarseness])
             image = Image.fromarray(palette.index(packed(pixels) & 0xFFFFFF).reshape(pixels.shape[:2]))
             image.putpalette(palette.rgb)
             image.save(self.path, "PNG")

@@ -9,7 +9,7 @@ from typing import Any
 
 from matplotlib.animation import ArtistAnimation, FuncAnimation
 
-from gdviz.draw.style import DRAWING
+from gdviz.draw.style import DRAWING, styled
 from gdviz.errors import InputError
 from gdviz.export.budget import Cut, thinned
 from gdviz.export.files import destinations, staged
@@ -17,6 +17,8 @@ from gdviz.export.foreign import ForeignAnimation
 from gdviz.export.gif import GifWriter
 from gdviz.export.html import HtmlWriter
 from gdviz.export.mp4 import Mp4Writer
+from gdviz.export.parts import Parts
+from gdviz.export.patches import PatchWriter
 from gdviz.export.png import PngWriter
 from gdviz.export.sheets import write_sheet
 from gdviz.export.vectors import VectorWriter
@@ -47,6 +49,26 @@ Source = Scene | ForeignAnimation
 MakeFrames = Callable[[float], AbstractContextManager[Frames]]  # at a share of their full width
 
 
+def _feed(source: Source, frames: Frames, writers: Sequence[Writer], most: int, fps: float) -> int:
+    """Give the writers at most `most` of the frames. Returns the ticks that they take."""
+    shots, ticks, parts = progress(kept := thinned(frames, most), "Drawing", len(kept), "frames"), 0, None
+    with ExitStack() as stack:
+        if isinstance(source, Scene):
+            stack.enter_context(styled(source.theme))
+            if len(writers) == 1 and isinstance(writers[0], PatchWriter) and not source.draws_users_code:
+                parts = stack.enter_context(Parts(writers[0], frames, kept))
+            pictures = without_strobing(frames, shots, fps)
+        else:  # other people's animations keep their own timing, even if they strobe
+            pictures = ((index, frames.pixels(index), hold) for index, hold in shots)
+        for index, pixels, hold in pictures:
+            ticks += hold
+            for writer in writers:
+                writer.add(pixels, hold)
+            if parts and index == parts.last_of_first and (later := parts.joined()):
+                return ticks + later
+    return ticks
+
+
 def _draw(source: Source, frames: Frames, encoding: Encoding, drafts: Sequence[Path], most: int) -> list[Saved]:
     """Write the drafts from one pass over at most `most` of the frames."""
     with ExitStack() as stack:
@@ -57,15 +79,7 @@ def _draw(source: Source, frames: Frames, encoding: Encoding, drafts: Sequence[P
                 note(f"A GIF or WebP plays at most {fps:g} frames a second, so this one is slowed to that.")
             writers.append(stack.enter_context(kind(draft, frames, encoding._replace(fps=fps))))
         if moving := [writer for writer in writers if writer.animated]:
-            shots = progress(kept := thinned(frames, most), "Drawing", len(kept), "frames")
-            # Other people's animations keep their own timing, even if they strobe.
-            as_given = ((index, frames.pixels(index), hold) for index, hold in shots)
-            for _, pixels, hold in (
-                without_strobing(frames, shots, encoding.fps) if isinstance(source, Scene) else as_given
-            ):
-                ticks += hold
-                for writer in moving:
-                    writer.add(pixels, hold)
+            ticks = _feed(source, frames, moving, most, encoding.fps)
         for writer in writers:
             writer.finish()
     return [
@@ -88,7 +102,9 @@ def _encoding(source: Source, playback: Playback, fps: float) -> Encoding:
     return encoding._replace(colours=colours, title=source.title, alt=source.alt, lang=source.settings.lang)
 
 
-def _write_pictures(source: Source, frames_of: MakeFrames, drafts: dict[Path, Path], playback: Playback) -> list[Saved]:
+def _write_pictures(
+    source: Source, frames_of: MakeFrames, drafts: dict[Path, Path], playback: Playback, is_embedded: bool = False
+) -> list[Saved]:
     def fitted(path: Path, draft: Path, saved: Saved, budget: int) -> Saved:
         """Write `draft` again, smaller each time, until it is within the budget."""
         count, width, tries = len(film.holds) if WRITERS[draft.suffix].animated else 1, film.size[0], 0
@@ -111,7 +127,7 @@ def _write_pictures(source: Source, frames_of: MakeFrames, drafts: dict[Path, Pa
     with DRAWING, frames_of(1) as film:
         limits.within(len(film.holds), limits.FRAMES, "frames")
         limits.within(max(film.size), limits.PIXELS, "pixels a side", "Lower the dpi.")
-        encoding, budget = _encoding(source, playback, film.fps), playback.max_size
+        encoding, budget = _encoding(source, playback, film.fps)._replace(is_embedded=is_embedded), playback.max_size
         whole = _draw(source, film, encoding, [*drafts.values()], len(film.holds))
         return [fitted(*pair, saved, budget) if budget else saved for pair, saved in zip(drafts.items(), whole)]
 
@@ -127,8 +143,10 @@ def _note_unused_moments(timeline: Timeline, has_stills: bool, has_moving: bool)
         note("No caption falls on a still that is being written; --at chooses their moments.")
 
 
-def write(source: Source, outputs: Sequence[object], playback: Playback, dpi: float | None = None) -> list[Saved]:
-    """Write every file or none, and describe them."""
+def write(
+    source: Source, outputs: Sequence[object], playback: Playback, dpi: float | None = None, is_embedded: bool = False
+) -> list[Saved]:
+    """Write every file or none, and describe them. `is_embedded` is as in an Encoding."""
     if not outputs:
         raise InputError('Name a file to write, such as "post.gif".')
     dpi = None if dpi is None else checked("dpi", _DPI, dpi)
@@ -148,7 +166,7 @@ def write(source: Source, outputs: Sequence[object], playback: Playback, dpi: fl
             if stills and source.timeline.stills:
                 saved |= zip(stills, _write_pictures(source, partial(source.still, dpi=dpi), stills, playback))
         if others := {path: draft for path, draft in pictures.items() if path not in saved}:
-            saved |= zip(others, _write_pictures(source, partial(source.film, dpi=dpi), others, playback))
+            saved |= zip(others, _write_pictures(source, partial(source.film, dpi=dpi), others, playback, is_embedded))
     return [{"path": str(path)} | saved[path] for path in paths]
 
 

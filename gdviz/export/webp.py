@@ -6,7 +6,8 @@ Pillow's own animation writer holds every frame in memory, and ffmpeg's is many 
 import io
 from pathlib import Path
 
-from gdviz.export.patches import Patch, PatchWriter
+from gdviz.export.changes import Patch
+from gdviz.export.patches import PatchWriter
 from gdviz.export.writer import Encoding
 from gdviz.scene.frames import Frames
 

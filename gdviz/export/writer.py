@@ -21,6 +21,7 @@ class Encoding(NamedTuple):
     title: str = "Animation"
     alt: str = "Animation"
     lang: str = "en"
+    is_embedded: bool = False  # whether a video goes into a page or a notebook, where its size counts for more
 
 
 class Writer(ExitStack):

@@ -21,7 +21,7 @@ from gdviz.scene.slots import Slot, Span, column, first_that_fits, row
 from gdviz.scene.timeline import Timeline
 from gdviz.solver.experiment import DataExperiment, Experiment
 from gdviz.solver.report import runs_report
-from gdviz.solver.runs import DataRun, Run
+from gdviz.solver.runs import DataRun, ModelRun, Run
 from gdviz.wording.metrics import metric_texts
 from gdviz.wording.numbers import significant
 
@@ -72,6 +72,11 @@ class TrainingScene(Scene):
         pair = column(row(*plots, gap=16 if page.compact else 28), marks_slot(page, experiment), gap=0)
         loss = replace(loss, width=Span(loss.width.least, 5), height=loss.height._replace(share=4.5))
         return first_that_fits(column(pair, row(loss, readout), gap=12), column(pair, loss, gap=12), pair)
+
+    @property
+    def draws_users_code(self) -> bool:
+        runs = [run for run in self.result.runs if isinstance(run, ModelRun)]
+        return super().draws_users_code or any(run.problem.model.is_users for run in runs)
 
     @cached_property
     def frames(self) -> Sequence[Any]:

@@ -33,7 +33,7 @@ def cell_output(scene: Scene) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as folder:
         video, still = Path(folder) / "scene.mp4", Path(folder) / "scene.png"
         with listening(quiet=bool(scene.timeline.stills)):  # they are for the PNG
-            [saved] = write(scene, [video], scene.settings)
+            [saved] = write(scene, [video], scene.settings, is_embedded=True)
         with listening(quiet=True):
             write(scene, [still], Playback())  # a size budget is for the video
         png = still.read_bytes()

@@ -16,6 +16,11 @@ _SAMPLES_ACROSS = 80
 _MOST_ADDED_SECONDS = 2.0
 
 
+def _sample(pixels: Pixels) -> Array:
+    stride = max(1, min(pixels.shape[:2]) // _SAMPLES_ACROSS) | 1
+    return pixels.view(np.uint32)[stride // 2 :: stride, stride // 2 :: stride].copy().view(np.uint8).astype(np.int16)
+
+
 class FlashLimit:
     """Remembers the picture on show, and when the last flash was."""
 
@@ -23,16 +28,23 @@ class FlashLimit:
         self._shown: Array | None = None
         self._flashed_at = -math.inf
 
+    def _differs(self, sample: Array) -> bool:
+        if self._shown is None or self._shown.shape != sample.shape:
+            return False
+        changed = (np.abs(sample - self._shown) > _CHANGE).view(np.uint32)  # the four channels as one number
+        return np.count_nonzero(changed) > _SHARE * changed.size
+
+    def is_flash(self, pixels: Pixels) -> bool:
+        """The picture then counts as shown."""
+        is_flash, self._shown = self._differs(sample := _sample(pixels)), sample
+        return is_flash
+
     def wait_for(self, pixels: Pixels, now: float) -> float:
         """The seconds until this picture may follow the one on show. If there are none, it counts as shown."""
-        stride = max(1, min(pixels.shape[:2]) // _SAMPLES_ACROSS) | 1
-        sample = pixels[stride // 2 :: stride, stride // 2 :: stride].astype(np.int16)
-        if self._shown is not None and self._shown.shape == sample.shape:
-            changed = (np.abs(sample - self._shown) > _CHANGE).view(np.uint32)  # the four channels as one number
-            if np.count_nonzero(changed) > _SHARE * changed.size:
-                if (wait := self._flashed_at + _SECONDS_APART - now) > 1e-9:
-                    return wait
-                self._flashed_at = now
+        if self._differs(sample := _sample(pixels)):
+            if (wait := self._flashed_at + _SECONDS_APART - now) > 1e-9:
+                return wait
+            self._flashed_at = now
         self._shown = sample
         return 0.0
 

@@ -222,6 +222,11 @@ class Scene:
         return any(isinstance(panel, str) for panel in self.settings.panels)
 
     @property
+    def draws_users_code(self) -> bool:
+        """Whether a picture calls something of the user's, which may keep state or hold a device."""
+        return not all(isinstance(panel, str) for panel in self.settings.panels)
+
+    @property
     def title(self) -> str:
         return self.usual_title if self.settings.title is None else self.settings.title
 

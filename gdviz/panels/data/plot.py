@@ -11,7 +11,7 @@ from gdviz.draw.pen import Mark
 from gdviz.draw.plot import Plot, Scale
 from gdviz.panels.data.fits import FIT_WIDTH, draw_fit, draw_predictions, fitted_line
 from gdviz.panels.data.lines import draw_ghost, draw_trail
-from gdviz.panels.data.regions import BOUNDARY_WIDTH, draw_probabilities, draw_regions
+from gdviz.panels.data.regions import draw_probabilities, draw_regions
 from gdviz.panels.data.waiting import draw_waiting
 from gdviz.panels.run_marks import diverged_phrases, run_looks
 from gdviz.scene.timeline import Timeline
@@ -79,7 +79,7 @@ def draw_run(page: Page, plot: Plot, experiment: DataExperiment, timeline: Timel
     if not plane.classes:
         page.line([box.corners[0], box.corners[3], box.corners[2]], theme.rule, 1)
     if plane.classes:
-        draw_regions(page, box, field_at, BOUNDARY_WIDTH if box.width > 260 else 1.8)
+        draw_regions(page, box, run, positions)
         if plane.width == 1 and shows_confidence(experiment):
             draw_probabilities(page, plot, field_at)
     elif plane.width == 1:

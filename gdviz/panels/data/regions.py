@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from gdviz.arrays import Array
 from gdviz.draw.box import Box
 from gdviz.draw.page import Page
 from gdviz.draw.pen import DASHED, Pen
@@ -11,9 +12,11 @@ from gdviz.draw.plot import Plot
 from gdviz.draw.theme import CONFIDENCES, Theme
 from gdviz.panels.data.zones import clipped, log_odds, zones
 from gdviz.solver.projection import Field
+from gdviz.solver.runs import DataRun
 
 BOUNDARY_WIDTH = 2.2
 _SWATCH = 42
+_SELDOM = 0.12  # of the pictures: a run that moves in fewer is kept as pixels between its steps
 
 
 def paint_regions(pen: Pen, field: Field, box: Box, theme: Theme, width: float) -> None:
@@ -26,9 +29,16 @@ def paint_regions(pen: Pen, field: Field, box: Box, theme: Theme, width: float) 
             pen.fill(shape, theme.tint(theme.class_look(owner)[0], theme.tints[band]), clip=box)
 
 
-def draw_regions(page: Page, box: Box, field_at: Callable[[int], Field], width: float = BOUNDARY_WIDTH) -> None:
+def draw_regions(page: Page, box: Box, run: DataRun, positions: Array) -> None:
     page.fill(box.corners, page.theme.card)  # shows where no class is preferred, as at a start from zero
-    page.animate(lambda brush, k: paint_regions(brush, field_at(k), box, page.theme, width))
+
+    def paint(pen: Pen, position: float) -> None:
+        paint_regions(pen, run.field_at(position), box, page.theme, BOUNDARY_WIDTH if box.width > 260 else 1.8)
+
+    if len(np.unique(positions)) < _SELDOM * len(positions):
+        page.animate(lambda brush, k: brush.layer(paint, positions[k]))
+    else:
+        page.animate(lambda brush, k: paint(brush, positions[k]))
 
 
 def draw_probabilities(page: Page, plot: Plot, field_at: Callable[[int], Field]) -> None:

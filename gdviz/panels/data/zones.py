@@ -42,41 +42,41 @@ def log_odds(scores: Array) -> Array:
     """Each class against all the others. Unlike probabilities these are nearly linear, so a coarse grid will do."""
     if len(scores) == 2:
         return scores - scores[::-1]
-    best = scores.max(axis=0)
-    leads = scores == best
-    others = np.where(leads & (leads.sum(axis=0) == 1), -np.inf, scores)
-    second = others.max(axis=0)
-    rest = second + np.log(np.exp(others - second).sum(axis=0))
-    odds = np.exp(scores - best)
-    return np.where(leads, best - rest, scores - best) - np.log(np.where(leads, 1, odds.sum(axis=0) - odds))
+    best, second = scores[0], np.full_like(scores[0], -np.inf)
+    for one in scores[1:]:
+        best, second = np.maximum(best, one), np.maximum(second, np.minimum(best, one))
+    # Each is measured from the best of its rivals, since far from the boundary exp would lose them.
+    from_best = np.exp(scores - best, dtype=np.float32)
+    beside_leader = np.exp(np.minimum(scores - second, 0), dtype=np.float32).sum(axis=0) - 1
+    leads = scores > second
+    rivals = np.where(leads, beside_leader, from_best.sum(axis=0) - from_best)
+    return scores - np.where(leads, second, best) - np.log(rivals)
 
 
 def cells(scores: Array, box: Box) -> Iterator[tuple[int, list[Any], list[Any]]]:
     """Each class's exact region under flat scores: the box cut by half-planes, and the cuts that bound it."""
-    corners = [
-        (x, y, scores[:, row, column])
-        for (x, y), (row, column) in zip(box.corners, ((-1, 0), (-1, -1), (0, -1), (0, 0)))
-    ]
-    twins = (np.abs(scores[:, None, [0, 0, -1], [0, -1, 0]] - scores[None, :, [0, 0, -1], [0, -1, 0]]) < 1e-12).all(
-        axis=2
-    )
-    for owner in np.flatnonzero(twins.sum(axis=1) == 1).tolist():  # where classes tie, none is predicted
-        # A corner is (x, y, lead over each class, whether the side that leaves it is a cut).
-        polygon = [(x, y, at[owner] - at, False) for x, y, at in corners]
+    at_corners = scores[:, [-1, -1, 0, 0], [0, -1, -1, 0]].tolist()  # plain numbers are quicker than tiny arrays
+    every_lead = [[[a - b for a, b in zip(own, rival)] for rival in at_corners] for own in at_corners]
+    is_tied = [sum(max(map(abs, lead)) < 1e-12 for lead in leads) > 1 for leads in every_lead]
+    for owner, leads in enumerate(every_lead):
+        if is_tied[owner]:  # where classes tie, none is predicted
+            continue
+        # A corner is its x and y, its lead over each class, and whether the side that leaves it is a cut.
+        polygon = [(*corner, *lead, False) for corner, *lead in zip(box.corners, *leads)]
         for rival in range(len(scores)):
-            kept = []
-            for (x, y, leads, cut), (next_x, next_y, next_leads, _) in zip(polygon, polygon[1:] + polygon[:1]):
-                here, there = leads.item(rival), next_leads.item(rival)
+            # Only one of two neighbours reports their side. Drawing it twice would darken its soft edge.
+            kept, is_cut = [], rival > owner or is_tied[rival]
+            for corner, following in zip(polygon, polygon[1:] + polygon[:1]):
+                here, there = corner[2 + rival], following[2 + rival]
                 if here >= 0:
-                    kept.append((x, y, leads, cut))
+                    kept.append(corner)
                 if (here >= 0) != (there >= 0):
-                    t = here / (here - there)
-                    kept.append(
-                        (x + t * (next_x - x), y + t * (next_y - y), leads + t * (next_leads - leads), cut or here >= 0)
-                    )
+                    share = here / (here - there)
+                    crossing = (start + share * (end - start) for start, end in zip(corner[:-1], following))
+                    kept.append((*crossing, is_cut if here >= 0 else corner[-1]))
             polygon = kept
         if len(polygon) > 2:
-            sides = [(a[:2], b[:2]) for a, b in zip(polygon, polygon[1:] + polygon[:1]) if a[3]]
+            sides = [(a[:2], b[:2]) for a, b in zip(polygon, polygon[1:] + polygon[:1]) if a[-1]]
             yield owner, [corner[:2] for corner in polygon], sides
 
 
@@ -127,13 +127,12 @@ def zones(field: Field, box: Box, banded: bool = True) -> Iterator[Zone]:
                     yield Zone(shape, owner, band)
 
     if field.flat:
-        boundary: dict[Any, Any] = {}
+        boundary = []
         for owner, polygon, sides in cells(scores, box):
             yield Zone(polygon, owner, lightest)
             yield from bands(owner)
-            # Both neighbours report a side; drawing it twice would darken its soft edge.
-            boundary |= {frozenset((round(x, 3), round(y, 3)) for x, y in side): side for side in sides}
-        yield Zone(joined(boundary.values()), None)
+            boundary += sides
+        yield Zone(joined(boundary), None)
         return
     # Each class covers the earlier ones where it beats them all, so lines meet at junctions with no gap.
     yield Zone(box.corners, 0, lightest)
