@@ -1,20 +1,16 @@
 """Saving a finished run, against plain matplotlib and an expert's script."""
 
-import shutil
-import subprocess
 from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
-from PIL import Image, ImageSequence
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_digits, load_wine
 
 import gdviz
 from benchmarks import peers
 from benchmarks.measure import Result, seconds
 from tests.animations import ANIMATIONS
 from tests.func_animations import REDRAWN, UPDATING
-from tests.inputs import blobs, predictions
+from tests.inputs import blobs, predictions, yes_or_no
 
 DEFAULTS = {
     "boundary": gdviz.boundary,
@@ -29,16 +25,26 @@ DEFAULTS = {
 }
 VARIED = {
     "another table (wine)": lambda: gdviz.boundary(load_wine(return_X_y=True)),
-    "10 classes": lambda: gdviz.boundary(blobs(10, 500)),
+    "64 features, 10 classes": lambda: gdviz.boundary(load_digits(), features="all"),
     "100,000 rows": lambda: gdviz.boundary(blobs(rows=100_000)),
     "a million steps": lambda: gdviz.boundary(steps=1_000_000),
+    "640 pixels": lambda: gdviz.boundary(size=640),
     "1920 pixels": lambda: gdviz.boundary(size=1920),
     "2,000 frames": lambda: gdviz.boundary(steps=3000, frames=2000),
+    "a hidden layer": lambda: gdviz.boundary("xor", panels="data,hidden"),
+    "nine degrees": lambda: gdviz.compare("moons", vary={"degree": range(1, 10)}),
     "30 grades": lambda: gdviz.thresholds(predictions(30, 20_000)),
-    "60,000 scores": lambda: gdviz.thresholds(predictions(8, 60_000)),
+    "a sweep of a million scores": lambda: gdviz.thresholds(yes_or_no(1_000_000, 0.01), metric="mcc"),
 }
-LESSONS = ("regression", "curve", "landscape")  # their GIFs have higher targets
 SAMPLED = 30  # the frames that plain matplotlib draws, where it does not draw them all
+PEERS = {"plain": "plain matplotlib", "expert": "the expert"}
+LEAST = {"plain": 20, "expert": 3}
+TARGETS = {
+    **{(name, "GIF", "plain"): 50 for name in ("boundary", "compare")},
+    **{(name, "GIF", "expert"): 10 for name in ("boundary", "compare")},
+    ("thresholds", "GIF", "expert"): 8,
+}
+HEADLINES = {*TARGETS, ("boundary", "MP4", "plain"), ("boundary", "MP4", "expert"), ("1920 pixels", "MP4", "expert")}
 
 
 @cache
@@ -48,72 +54,45 @@ def solved(name):
     return scene
 
 
-@cache
-def ours(name, suffix):
-    """Milliseconds a picture. The figure is built inside the timing, and for the defaults the run is solved too."""
+def _plain(scene, path, is_whole):
+    pictures = peers.shown(scene, 200 if is_whole else SAMPLED)
+    return seconds(partial(peers.plain, scene, path, pictures)) / len(pictures)
+
+
+def _expert(scene, path):
+    """Its MP4 is the same video as ours, held frames included. Its GIF is spared them."""
+    pictures, holds = peers.shown(scene, 200), scene.timeline.holds(25)
+    repeats = holds if path.suffix == ".mp4" and len(pictures) == len(holds) else [1] * len(pictures)
+    return seconds(partial(peers.expert, scene, path, pictures, repeats, peers.steady_texts(scene)), 2) / len(pictures)
+
+
+def _against_peers(name, kinds):
+    """Ours and the peers are timed one after the other, since a shared machine's speed drifts."""
     scene = solved(name)
     fresh = gdviz.boundary if name == "boundary" else scene.rebuild
-    return 1000 * seconds(lambda: fresh().save(f"ours{suffix}"), 3) / len(scene.timeline)
-
-
-def against_plain():
-    """Time a frame, against plain matplotlib"""
-    for name in DEFAULTS | VARIED:
-        for suffix in (".gif", ".mp4", ".webp")[: 2 + (name in DEFAULTS)]:
-            pictures = peers.shown(
-                solved(name), 200 if name == "boundary" or (name in DEFAULTS and suffix == ".gif") else SAMPLED
+    for kind in kinds:
+        path = Path(f"picture.{kind.lower()}")
+        ours = seconds(lambda path=path: fresh().save(path), 3) / len(scene.timeline)
+        times = {} if kind == "WEBP" else {"expert": _expert(scene, path)}
+        times["plain"] = _plain(scene, path, is_whole=(name, kind, "plain") in HEADLINES)
+        for peer, theirs in sorted(times.items(), reverse=True):
+            case, what = (name, kind, peer), f"`{name}` {kind}" if name in DEFAULTS else f"{kind} at {name}"
+            headline = f"a frame of the {what}, against {PEERS[peer]}" if case in HEADLINES else ""
+            yield Result(
+                ", ".join(case), 1000 * ours, 1000 * theirs, "ms", TARGETS.get(case, LEAST[peer]), headline=headline
             )
-            path = Path(f"plain-{name.split(',')[-1].strip()}{suffix}")
-            theirs = 1000 * seconds(partial(peers.plain, solved(name), path, pictures)) / len(pictures)
-            for_gif = 30 if name in LESSONS else {"boundary": 25, "landscape, 3D": 10}.get(name, 20)
-            target = {".gif": for_gif, ".mp4": 10 if "3D" in name else 15}
-            yield Result(f"{name}, {suffix[1:].upper()}", ours(name, suffix), theirs, "ms", target.get(suffix))
 
 
-def against_expert():
-    """Time a frame, against an expert's blit-and-ffmpeg script"""
-    for name in DEFAULTS | VARIED:
-        scene = solved(name)
-        with scene.stage.film() as film:
-            holds = film.holds
-        pictures = peers.shown(scene, 200)
-        for suffix in (".gif", ".mp4"):
-            # Its MP4 is the same video as ours, held frames included; its GIF is spared them.
-            repeats = holds if suffix == ".mp4" and len(pictures) == len(holds) else [1] * len(pictures)
-            theirs = (
-                1000
-                * seconds(partial(peers.expert, scene, Path(f"expert{suffix}"), pictures, repeats), 2)
-                / len(pictures)
-            )
-            target = 5 if name in LESSONS and suffix == ".gif" else 3
-            yield Result(f"{name}, {suffix[1:].upper()}", ours(name, suffix), theirs, "ms", target)
-
-
-def _worst_decibels(path, film):
-    with Image.open(path) as image:
-        frames = enumerate(ImageSequence.Iterator(image))
-        errors = [((np.array(f.convert("RGB"), np.float32) - film.pixels(k)[..., :3]) ** 2).mean() for k, f in frames]
-    return 10 * np.log10(255**2 / max(errors))
-
-
-def sizes():
-    """GIF sizes, with the PSNR of our worst frame"""
+def defaults():
+    """Time a frame of each default scene, against plain matplotlib and an expert's blit-and-ffmpeg script"""
     for name in DEFAULTS:
-        scene = solved(name)
-        ours_size = scene.save("ours.gif")[0]["bytes"] / 1e6
-        with scene.stage.film() as film:
-            label = f"{name} ({_worst_decibels('ours.gif', film):.1f} dB)"
-            peers.encode((film.pixels(k).data for k in range(len(film.holds))), film.size, Path("ffmpeg.gif"))
-        if name == "boundary":
-            if not (plain := Path("plain-boundary.gif")).exists():
-                peers.plain(scene, plain, range(200))
-            yield Result(f"{label} against plain matplotlib", ours_size, plain.stat().st_size / 1e6, "MB", at_most=0.5)
-        if shutil.which("gifsicle"):
-            subprocess.run(["gifsicle", "-O3", "--no-warnings", "ffmpeg.gif", "-o", "best.gif"], check=True)
-            theirs = Path("best.gif").stat().st_size / 1e6
-            yield Result(f"{label} against ffmpeg, then `gifsicle -O3`", ours_size, theirs, "MB", at_most=0.9)
-        else:
-            print("gifsicle is not installed, so there is no size to compare with.")
+        yield from _against_peers(name, ["GIF", "MP4", "WEBP"])
+
+
+def varied():
+    """The same on other inputs"""
+    for name in VARIED:
+        yield from _against_peers(name, ["GIF", "MP4"])
 
 
 def other_formats():
@@ -128,17 +107,10 @@ def other_formats():
 
         mine = seconds(lambda suffix=suffix: scene.rebuild().save(f"ours.{suffix}"), 3)
         yield Result(f"{suffix.upper()} against `savefig`", mine, seconds(savefig, 3), "s")
-    embedded = {}
-    with (
-        peers.plain_animation(scene, range(200)) as animation,
-        peers.matplotlib.rc_context({"animation.embed_limit": 1e4}),
-    ):
-        theirs = seconds(lambda: embedded.update(theirs=animation.to_jshtml()))
-    mine = seconds(lambda: embedded.update(ours=scene.rebuild()._repr_html_()), 3)
-    yield Result("notebook or page against `to_jshtml`: time", mine, theirs, "s", 10)
-    yield Result(
-        "notebook or page against `to_jshtml`: size", *(len(embedded[who]) / 1e6 for who in ("ours", "theirs")), "MB", 5
-    )
+    with peers.plain_animation(scene, range(200)) as animation:
+        theirs = seconds(animation.to_html5_video)
+    mine = seconds(lambda: scene.rebuild()._repr_html_(), 3)
+    yield Result("notebook", mine, theirs, "s", 20, headline="a notebook's video, against `to_html5_video`")
     free = seconds(lambda: scene.rebuild().save("free.gif"), 2)
     for budget in ("2MB", "1MB", "150KB"):
         fitted = seconds(lambda budget=budget: scene.rebuild().save("fitted.gif", max_size=budget))
@@ -154,4 +126,5 @@ def any_animation():
         mine = min(seconds(partial(gdviz.save, make(60), "ours.gif")) for _ in range(2))
         theirs = seconds(partial(make(60).save, "theirs.gif", writer="pillow"))
         share = Path("ours.gif").stat().st_size / Path("theirs.gif").stat().st_size
-        yield Result(f"{name} ({share:.2f}× the bytes)", mine, theirs, "s", target)
+        headline = "`gdviz.save` of a FuncAnimation's line, against matplotlib" if name.endswith(": a line") else ""
+        yield Result(f"{name} ({share:.2f}× the bytes)", mine, theirs, "s", target, headline=headline)

@@ -20,8 +20,9 @@ def _command(*arguments, repeats=3):
 def cold_start():
     """From a cold start, against `python -c "import matplotlib.pyplot, pandas"`"""
     imports = seconds(partial(python, "-c", "import matplotlib.pyplot, pandas"), 5)
-    yield Result("`gdviz boundary`", _command("boundary"), imports, "s", at_most=3)
-    yield Result("`gdviz --help`", _command("--help"), imports, "s", at_most=0.25)
+    for argument, most in (("boundary", 3), ("--help", 0.25)):
+        headline = f"`gdviz {argument}` from a cold start, against importing pyplot and pandas"
+        yield Result(f"`gdviz {argument}`", _command(argument), imports, "s", at_most=most, headline=headline)
     yield Result("`import gdviz`", seconds(partial(python, "-c", "import gdviz"), 3), imports, "s", at_most=0.25)
     for command in ("regression", "compare", "landscape", "thresholds"):
         yield Result(f"`gdviz {command}`", _command(command), imports, "s", faster=False)
@@ -40,9 +41,8 @@ def million_rows():
     table.round(6).to_csv("large.csv", index=False)
     code = "import pandas, time; t = time.perf_counter(); pandas.read_csv('large.csv'); print(time.perf_counter() - t)"
     allowed = min(float(python("-c", code)) for _ in range(2)) + _command("boundary")
-    yield Result(
-        "time, against `read_csv` and a render of iris", _command("boundary", "large.csv"), allowed, "s", at_most=3
-    )
+    headline = "`boundary` on a million rows, against `read_csv` and the default scene"
+    yield Result("time", _command("boundary", "large.csv"), allowed, "s", at_most=3, headline=headline)
     large, small = (
         peak_megabytes(f"import gdviz; gdviz.boundary({name!r}).save('a.gif')") for name in ("large.csv", "iris")
     )
@@ -56,7 +56,8 @@ def million_scores():
     pd.DataFrame({"label": y, "prediction": scores}).to_csv("scores.csv", index=False)
     peer = seconds(partial(pd.read_csv, "scores.csv"), 3) + _command("thresholds", "--metric", "f1")
     mine = _command("thresholds", "scores.csv", "--metric", "f1")
-    yield Result("the command, against `read_csv` and the default sweep", mine, peer, "s", at_most=3)
+    headline = "a sweep of a million scores, against `read_csv` and the default sweep"
+    yield Result("time", mine, peer, "s", at_most=3, headline=headline)
 
 
 def tenfold():

@@ -25,6 +25,7 @@ class Result(NamedTuple):
     at_least: float | None = None  # the target for peer ÷ ours
     at_most: float | None = None  # or for ours ÷ peer
     faster: bool = True  # which way round to give a ratio that has no target
+    headline: str = ""  # its row in docs/performance.md, if it has one
 
     @property
     def ratio(self):
@@ -36,14 +37,13 @@ class Result(NamedTuple):
 
     def cells(self):
         target = f"≥ {self.at_least:g}×" if self.at_least else f"≤ {self.at_most:g}×" if self.at_most else ""
-        ours, peer = (f"{float(f'{value:.4g}'):,g} {self.unit}".strip() for value in (self.ours, self.peer))
-        return [
-            self.name,
-            ours,
-            peer,
-            f"{float(f'{self.ratio:.3g}'):,g}×",
-            target + ("" if self.met else " **missed**"),
-        ]
+        ours, peer = (f"{two_digits(value)} {self.unit}".strip() for value in (self.ours, self.peer))
+        return [ours, peer, f"{two_digits(self.ratio)}×", target + ("" if self.met else ", missed")]
+
+
+def two_digits(value):
+    rounded = float(f"{value:.2g}")
+    return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:#.2g}"
 
 
 def seconds(job, repeats=1):

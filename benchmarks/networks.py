@@ -73,7 +73,8 @@ def network():
     if find_spec("torch"):
         step, _ = _pytorch_loop(X, y)
         theirs = 1e6 * seconds(lambda: [step() for _ in range(STEPS)], 3) / STEPS
-        yield Result("`descend` against a PyTorch loop with fused Adam", mine, theirs, "µs", 3)
+        headline = "a step of a network, against PyTorch with fused Adam"
+        yield Result("`descend` against PyTorch", mine, theirs, "µs", 3, headline=headline)
     else:
         print("PyTorch is not installed, so there is no loop of its own to compare with.")
 
@@ -107,4 +108,5 @@ def watch():
         return
     with virtual_screen():
         times = python("-c", "from benchmarks.networks import time_loops; print(*time_loops())").split()
-    yield Result(f"{STEPS:,} steps of 5 ms, against the loop alone", *map(float, times), "s", at_most=1.15)
+    headline = "a loop of 5 ms steps under `watch`, against the loop alone"
+    yield Result(f"{STEPS:,} steps", *map(float, times), "s", at_most=1.15, headline=headline)

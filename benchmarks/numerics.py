@@ -7,7 +7,6 @@ import numpy as np
 from oprounder import OptimizedRounder
 from optimal_cutoffs import get_optimal_threshold
 from scipy.optimize import minimize
-from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import cohen_kappa_score, f1_score
 
 import gdviz
@@ -15,15 +14,28 @@ from benchmarks.measure import Result, seconds
 from tests.inputs import predictions, yes_or_no
 
 
+def _bare_loop(X, y, steps):
+    """Softmax regression in batches of 10, shuffled for each epoch."""
+    X, targets = np.column_stack([(X - X.mean(axis=0)) / X.std(axis=0), np.ones(len(X))]), np.eye(3)[y]
+    w, random = np.zeros((3, 3)), np.random.default_rng(0)
+    for _ in range(steps // 15):
+        order = random.permutation(150)
+        for rows, wanted in zip(X[order].reshape(15, 10, 3), targets[order].reshape(15, 10, 3)):
+            scores = rows @ w
+            p = np.exp(scores - scores.max(axis=1, keepdims=True))
+            p /= p.sum(axis=1, keepdims=True)
+            w = w - 0.05 * (rows.T @ (p - wanted))
+
+
 def solver():
-    """Time a step on batches of 10, against scikit-learn's `partial_fit`"""
-    iris = gdviz.load("iris")
+    """Time a step on batches of 10"""
+    iris, steps = gdviz.load("iris"), 15_000
     X, y = iris[["Petal.Length", "Petal.Width"]].to_numpy(), np.repeat([0, 1, 2], 50)
-    batches = [frame.batch for frame in gdviz.descend(X, y, steps=1000)][1:]
-    model = SGDClassifier(loss="log_loss", learning_rate="constant", eta0=0.5)
-    theirs = seconds(lambda: [model.partial_fit(X[rows], y[rows], classes=[0, 1, 2]) for rows in batches], 2)
-    mine = seconds(lambda: deque(gdviz.descend(X, y, steps=20_000), 1), 3)
-    yield Result("`descend`, three irises", 1e6 * mine / 20_000, 1e6 * theirs / 1000, "µs", 30)
+    jobs = (lambda: deque(gdviz.descend(X, y, steps=steps), 1), partial(_bare_loop, X, y, steps))
+    mine, bare = 1e6 * np.min([[seconds(job) for job in jobs] for _ in range(7)], axis=0) / steps
+    yield Result(
+        "three irises", mine, bare, "µs", at_most=1.2, headline="a step of `descend`, against a bare NumPy loop"
+    )
 
 
 def optimum():
@@ -46,7 +58,9 @@ def optimum():
         found = []
         theirs = seconds(peer)
         assert best.qwk >= found[0] - 1e-12
-        yield Result(f"QWK {best.qwk:.5f} against {found[0]:.5f} by {name}", 1000 * mine, 1000 * theirs, "ms", 100)
+        label = f"QWK {best.qwk:.5f} against {found[0]:.5f} by {name}"
+        headline = f"the best QWK for 60,000 rows, against {name}" if peer is nelder_mead else ""
+        yield Result(label, 1000 * mine, 1000 * theirs, "ms", 100, headline=headline)
     graded = best.predict(scores)
     theirs = seconds(partial(cohen_kappa_score, y, graded, weights="quadratic"), 5)
     yield Result(
@@ -72,4 +86,5 @@ def best_f1():
         theirs = f1_score(y, scores > peer())
         assert find().score >= theirs - 1e-12
         times = 1000 * seconds(find, 9), 1000 * seconds(peer, 5)
-        yield Result(f"F1 {find().score:.5f} against {theirs:.5f} by {name}", *times, "ms", target)
+        label = f"F1 {find().score:.5f} against {theirs:.5f} by {name}"
+        yield Result(label, *times, "ms", target, headline=f"the best F1 for 60,000 rows, against {name}")

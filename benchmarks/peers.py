@@ -1,11 +1,13 @@
 """The two scripts that people write, drawing the same picture as a gdviz scene with stock matplotlib artists.
 
-Both take the scene's layout and geometry as given, so they pay only for matplotlib and the encoder.
+Both lay the figure out and find each frame's shapes with gdviz's own code, inside their timing, as gdviz does.
 """
 
 import subprocess
+from collections import defaultdict
 from contextlib import contextmanager
-from unittest.mock import patch
+from functools import partial
+from unittest.mock import Mock, patch
 
 import matplotlib
 import numpy as np
@@ -47,6 +49,9 @@ def _regions_by_contourf(pen, field, box, theme, width):
     pen.line(joined(sides), theme.ink, width, clip=box)
 
 
+_by_contourf = partial(patch, "gdviz.panels.data.regions.paint_regions", _regions_by_contourf)
+
+
 class FreshPen(Page):
     """Makes new artists for every frame, except for what never changes."""
 
@@ -83,7 +88,7 @@ class FreshPen(Page):
     def frame(self, k):
         """Frame k's artists, in drawing order."""
         self.made = []
-        with patch("gdviz.panels.data.regions.paint_regions", _regions_by_contourf):
+        with _by_contourf():
             for order, painter in enumerate(self.painters):
                 first = len(self.made)
                 painter(self, k)
@@ -93,11 +98,27 @@ class FreshPen(Page):
 
 
 class PoolPen(FreshPen):
-    """Updates one set of artists in place."""
+    """Updates one set of artists in place, and sets apart what seldom changes."""
 
-    def __init__(self, page):
+    def __init__(self, page, steady_texts=()):
         super().__init__(page)
         self.pool, self.used, self.stale, self.pooling = {}, {}, [], True
+        self.steady_texts = steady_texts
+        self.seldom = []  # the calls of this frame that seldom differ from the last frame's
+
+    def layer(self, paint, *state):
+        if state:
+            self.seldom.append((paint, self, *state))
+        else:
+            super().layer(paint)
+
+    def seldom_artists(self):
+        calls, self.made, self.steady_texts, steady = self.seldom, [], (), self.steady_texts
+        with _by_contourf():
+            for paint, *arguments in calls:
+                paint(*arguments)
+        self.steady_texts = steady
+        return self.made
 
     def _reused(self, key, make):
         """The next free artist that was made with this look, or None after making one."""
@@ -137,6 +158,9 @@ class PoolPen(FreshPen):
             artist.set_data(*np.reshape(points, (-1, 2)).T)
 
     def text(self, x, y, text, style, align="left"):
+        if (x, y) in self.steady_texts:
+            self.seldom.append((PoolPen.text, self, x, y, text, style, align))
+            return
         artist: Text = text and self._reused(("text", style, align), lambda: Page.text(self, x, y, text, style, align))
         if artist:
             artist.set_text(text)
@@ -149,12 +173,12 @@ class PoolPen(FreshPen):
     def frame(self, k):
         while self.stale:
             self.stale.pop().remove()
-        self.used = {}
+        self.used, self.seldom = {}, []
         return super().frame(k)
 
 
 @contextmanager
-def _page_of(scene):
+def page_of(scene):
     """The scene's figure with its fixed parts, and nothing of gdviz's fast path."""
     stage = scene.staged(scene.size)
     page = stage.page
@@ -170,7 +194,7 @@ def shown(scene, most):
 
 @contextmanager
 def plain_animation(scene, pictures):
-    with _page_of(scene) as page:
+    with page_of(scene) as page:
         pen = FreshPen(page)
         frames = [pen.frame(k) for k in pictures]
         fixed = {artist for artists in pen.fixed.values() for artist in artists}
@@ -183,10 +207,10 @@ def plain(scene, path, pictures):
         animation.save(path, writer="ffmpeg" if path.suffix == ".mp4" else "pillow")
 
 
-def encode(frames, size, path):
+def encode(frames, size, path, filters=PALETTE_FILTERS):
     """RGBA frames piped to ffmpeg: through its palette filters for a GIF, and gdviz's x264 settings for an MP4."""
     source = ["-f", "rawvideo", "-pix_fmt", "rgba", "-s", "{}x{}".format(*size), "-r", "25", "-i", "-"]
-    target = PALETTE_FILTERS if path.suffix == ".gif" else x264_settings()
+    target = filters if path.suffix == ".gif" else x264_settings()
     command = [get_ffmpeg_exe(), "-y", "-loglevel", "error", *source, *target, str(path)]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as ffmpeg:
         for frame in frames:
@@ -194,18 +218,42 @@ def encode(frames, size, path):
     assert ffmpeg.returncode == 0
 
 
-def expert(scene, path, pictures, holds):
-    """Stock artists updated in place, blitted onto a cached backdrop, and piped to ffmpeg `holds` times each."""
-    with _page_of(scene) as page:
-        pen, canvas = PoolPen(page), page.figure.canvas
+def steady_texts(scene):
+    """The places of the texts that the expert knows to stay the same for long, such as a search's best score."""
+    seen, pen = defaultdict(list), Mock()
+    if hasattr(scene.result, "searches"):
+        pen.text = lambda x, y, text, *_: seen[x, y].append(text)
+        for k in range(len(scene.timeline)):
+            for painter in scene.stage.page.painters:
+                painter(pen, k)
+    count = len(scene.timeline)
+    return {place for place, texts in seen.items() if len(texts) == count and len(set(texts)) < count / 8}
+
+
+def expert(scene, path, pictures, holds, steady=()):
+    """Stock artists updated in place, blitted onto a cached backdrop, and piped to ffmpeg `holds` times each.
+
+    Panels that seldom change become part of the backdrop until they do.
+    """
+    with page_of(scene) as page:
+        pen, canvas = PoolPen(page, steady), page.figure.canvas
         canvas.draw()
         backdrop, renderer = canvas.copy_from_bbox(page.figure.bbox), canvas.get_renderer()
 
+        def draw(under, artists):
+            canvas.restore_region(under)
+            for artist in artists:
+                artist.draw(renderer)
+
         def frames():
+            seldom, with_seldom = [], backdrop
             for k, hold in zip(pictures, holds):
-                canvas.restore_region(backdrop)
-                for artist in pen.frame(k):
-                    artist.draw(renderer)
+                moving = pen.frame(k)
+                if pen.seldom != seldom:
+                    seldom = pen.seldom
+                    draw(backdrop, pen.seldom_artists())
+                    with_seldom = canvas.copy_from_bbox(page.figure.bbox)
+                draw(with_seldom, moving)
                 yield from [canvas.buffer_rgba()] * hold
 
         encode(frames(), scene.size, path)

@@ -31,4 +31,5 @@ def spin():
     """A whole turn of a 3D surface, against mplot3d and matplotlib's Pillow writer"""
     scene = gdviz.landscape("himmelblau", spin=360)
     mine = seconds(lambda: scene.rebuild().save("spin.gif"), 3)
-    yield Result("`landscape himmelblau --spin 360`", mine, seconds(lambda: _by_mplot3d(scene, "theirs.gif")), "s", 5)
+    theirs = seconds(lambda: _by_mplot3d(scene, "theirs.gif"))
+    yield Result("himmelblau", mine, theirs, "s", 5, headline="a turning surface's GIF, against mplot3d")

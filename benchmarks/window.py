@@ -1,4 +1,4 @@
-"""The live window, against redrawing the whole figure in a window of the same toolkit."""
+"""The live window, against a blitted FuncAnimation of the same picture in a window of the same toolkit."""
 
 import ast
 import os
@@ -9,9 +9,11 @@ from functools import partial
 from statistics import median
 from unittest.mock import patch
 
+from matplotlib.animation import FuncAnimation
 from matplotlib.backend_bases import KeyEvent
 
 import gdviz
+from benchmarks import peers
 from benchmarks.exports import DEFAULTS, solved
 from benchmarks.measure import Result, python, seconds
 from gdviz.player.backend import toolkit
@@ -34,6 +36,34 @@ def _full_redraw(scene):
         window.close()
 
 
+def _blitted(scene):
+    """Seconds a frame, with the expert's artists. Its timer is left out, so it runs as fast as it can."""
+    with peers.page_of(scene) as page:
+        pen, window, figure = peers.PoolPen(page), toolkit(), page.figure
+        pen.layer = partial(peers.FreshPen.layer, pen)  # FuncAnimation draws all that it is given
+        window.open(figure, "FuncAnimation", int)
+        window.take_events()
+
+        def update(k):
+            artists = pen.frame(k)
+            for artist in artists:
+                artist._axes = pen.top  # it blits by Axes
+            return artists
+
+        def play():
+            for _ in pictures:
+                animation._step()
+                window.take_events()
+
+        pictures = peers.shown(scene, 60)
+        animation = FuncAnimation(figure, update, pictures, blit=True, interval=10**6, cache_frame_data=False)
+        try:
+            figure.canvas.draw()
+            return seconds(play, 2) / len(pictures)
+        finally:
+            window.close()
+
+
 def _show_every_frame(player):
     for frame in range(player.transport.count):
         player.transport.go_to(frame)
@@ -53,7 +83,7 @@ def _steered(player):
 
 
 def window():
-    """The Tk window, against a full redraw of its figure"""
+    """The Tk window: a frame against `FuncAnimation(blit=True)`, and a change against a full redraw"""
     if sys.platform == "linux" and "DISPLAY" not in os.environ:
         if not shutil.which("Xvfb"):
             print("There is no display and no Xvfb, so the window is not timed.")
@@ -65,11 +95,12 @@ def window():
         return
     for name in DEFAULTS:
         scene = solved(name)
-        full, player = 1000 * _full_redraw(scene), Player(scene)
+        full, blitted, player = 1000 * _full_redraw(scene), 1000 * _blitted(scene), Player(scene)
 
         count = player.transport.count
         each = 1000 * seconds(partial(_show_every_frame, player), 2) / count
-        yield Result(f"{name}: a frame ({1000 / each:.0f} a second)", each, full, "ms", 5)
+        headline = "a frame in the window, against `FuncAnimation(blit=True)`" if name == "boundary" else ""
+        yield Result(f"{name}: a frame ({1000 / each:.0f} a second)", each, blitted, "ms", 2, headline=headline)
         if player.dials:
             steered = 1000 * median(_steered(player) for _ in range(5))
             yield Result(f"{name}: a new learning rate to its first frame", steered, full, "ms", at_most=3)

@@ -12,7 +12,7 @@ _COARSEST = 2
 _FEWEST_FRAMES = 16
 _NARROWEST = 320
 # How bytes follow each sacrifice. Fewer frames differ more from one another, and edges grow with the width.
-_PER_COARSENESS, _FRAMES_POWER, _SCALE_POWER = 0.8, 0.7, 1.2
+_PER_COARSENESS, _FRAMES_POWER, _SCALE_POWER = 0.88, 0.7, 1.2
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ _PROBE_STRIDE = 61
 _UNCHECKED_SHARE = 0.15  # of the picture may change before the palette's fit is checked again
 _PICTURE_SHARE = 0.05  # of the frame: more soft pixels than this are a moving picture, and not the edges of shapes
 _EDGE = 24  # of 255, between neighbours
-_HIDDEN_ON_EDGE, _SEEN_IN_AREA = 22**2, 4**2  # squared errors
+_HIDDEN_ON_EDGE = 320  # a squared error, for each unit of the palette's own; about 22 of 255 at the finest
+_SEEN_IN_AREA = 4**2
 _AREA = 150  # pixels of one colour
 
 
@@ -55,7 +56,8 @@ class Changes:
         self._neighbours = (-1, 1, -frames.size[0], frames.size[0])
         self._drawn = np.zeros_like(self._first)  # no opaque pixel equals this
         self._shown = np.zeros(len(self._first), np.uint8)  # each pixel's entry, or 0 where that is not known
-        self._unchecked, self._is_blank, self._slack = 0, True, _HIDDEN_ON_EDGE
+        self._most_slack = self._slack = _HIDDEN_ON_EDGE * self.palette.error**0.5
+        self._unchecked, self._is_blank = 0, True
 
     def resume_after(self, pixels: Pixels) -> None:
         """Go on from a picture that another writer has shown, in colours that are not known here."""
@@ -122,7 +124,7 @@ class Changes:
         if self._unchecked < _UNCHECKED_SHARE * len(frame):
             return False
         self._unchecked, excess = 0, self._errors(frame, _PROBE_STRIDE).mean() / self.palette.error
-        self._slack = _HIDDEN_ON_EDGE if excess < _SLACK_UP_TO else 0
+        self._slack = self._most_slack if excess < _SLACK_UP_TO else 0
         return excess > _TOLERANCE
 
     def patch(self, pixels: Pixels, even_if_empty: bool) -> Patch | None:

@@ -33,7 +33,7 @@ def _pack(rgb: Array) -> Packed:
 
 
 def _nearest(points: Array, centres: Array) -> Array:
-    """In small parts, since a large product wakes threads that then spin on the cores that draw."""
+    """In parts that stay in the cache."""
     lengths, doubled = (centres**2).sum(axis=1), 2 * centres.T
     step = 50_000 // len(centres)
     parts = range(0, len(points), step)

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from matplotlib.animation import ArtistAnimation, FuncAnimation
+from threadpoolctl import ThreadpoolController
 
 from gdviz.draw.style import DRAWING, styled
 from gdviz.errors import InputError
@@ -49,12 +50,16 @@ Source = Scene | ForeignAnimation
 MakeFrames = Callable[[float], AbstractContextManager[Frames]]  # at a share of their full width
 
 
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
 def _feed(source: Source, frames: Frames, writers: Sequence[Writer], most: int, fps: float) -> int:
     """Give the writers at most `most` of the frames. Returns the ticks that they take."""
     shots, ticks, parts = progress(kept := thinned(frames, most), "Drawing", len(kept), "frames"), 0, None
     with ExitStack() as stack:
         if isinstance(source, Scene):
-            stack.enter_context(styled(source.theme))
             if len(writers) == 1 and isinstance(writers[0], PatchWriter) and not source.draws_users_code:
                 parts = stack.enter_context(Parts(writers[0], frames, kept))
             pictures = without_strobing(frames, shots, fps)
@@ -72,6 +77,10 @@ def _feed(source: Source, frames: Frames, writers: Sequence[Writer], most: int, 
 def _draw(source: Source, frames: Frames, encoding: Encoding, drafts: Sequence[Path], most: int) -> list[Saved]:
     """Write the drafts from one pass over at most `most` of the frames."""
     with ExitStack() as stack:
+        if isinstance(source, Scene):
+            stack.enter_context(styled(source.theme))
+            # Between its products, BLAS would keep threads spinning on the cores that draw and encode.
+            stack.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
         writers, ticks = [], 0
         for draft in drafts:
             kind = WRITERS[draft.suffix]

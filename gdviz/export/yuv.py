@@ -12,7 +12,7 @@ _MATRIX = np.column_stack(
     [np.kron(np.eye(4), _LUMA).T * 219 / 255, *(np.tile(chroma, 4) / 4 * 224 / 255 for chroma in (_BLUE, _RED))]
 ).astype(np.float32)
 _OFFSETS = np.array([16.5] * 4 + [128.5] * 2, np.float32)  # with the half that rounds
-_BLOCKS_AT_ONCE = 2048  # they stay in the cache, and wake no threads
+_BLOCKS_AT_ONCE = 2048  # they stay in the cache
 
 
 class Planes:

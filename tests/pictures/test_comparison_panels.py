@@ -25,7 +25,9 @@ def test_gd_waits_for_at_most_a_quarter_of_the_pictures(settings):
 
 def test_a_waiting_run_says_which_row_it_is_reading():
     scene = gdviz.compare()
-    assert f"reading row {scene.frames[30][1].step} of 342" in " ".join(words(scene, 30))  # SGD takes a step for each row
+    assert f"reading row {scene.frames[30][1].step} of 342" in " ".join(
+        words(scene, 30)
+    )  # SGD takes a step for each row
     assert not any("reading" in text for text in words(scene, 60))
 
 
