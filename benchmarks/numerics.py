@@ -31,7 +31,7 @@ def solver():
     """Time a step on batches of 10"""
     iris, steps = gdviz.load("iris"), 15_000
     X, y = iris[["Petal.Length", "Petal.Width"]].to_numpy(), np.repeat([0, 1, 2], 50)
-    jobs = (lambda: deque(gdviz.descend(X, y, steps=steps), 1), partial(_bare_loop, X, y, steps))
+    jobs = (lambda: deque(gdviz.descend(X, y, "minibatch:lr=0.5", steps=steps), 1), partial(_bare_loop, X, y, steps))
     mine, bare = 1e6 * np.min([[seconds(job) for job in jobs] for _ in range(7)], axis=0) / steps
     yield Result(
         "three irises", mine, bare, "µs", at_most=1.2, headline="a step of `descend`, against a bare NumPy loop"

@@ -28,14 +28,17 @@ def x264_settings(coarseness: int = 0, lookahead: int = 0) -> list[str]:
     With a `lookahead` of many frames, x264 sees what will stay on show and spends its bits there. That takes about
     half as long again, and gives two thirds of the bytes.
     """
-    crf, params = float(_CRF[coarseness]), "me=dia:weightp=0:scenecut=0:bframes=0:subme=1"
+    crf, threads = float(_CRF[coarseness]), os.cpu_count() or 1
+    params = "me=dia:weightp=0:scenecut=0:keyint=500"
     if lookahead:
-        crf += 3.2
-        params = "me=dia:weightp=0:scenecut=0:weightb=0:b-adapt=0:bframes=7:subme=2:trellis=1:ref=3:aq-mode=0:qcomp=0.5"
-        params += f":rc-lookahead={lookahead}"
+        crf += 3.6
+        params += f":rc-lookahead={lookahead}:qcomp=0.5:aq-mode=0:chroma-qp-offset=-2"
+        params += ":bframes=7:b-adapt=0:weightb=0:ref=3:subme=2:trellis=1"
+    else:
+        params, threads = f"{params}:bframes=0:subme=1", max(1, threads - 1)  # a core is left for drawing
     return [
         *("-c:v", "libx264", "-preset", "veryfast", "-crf", str(crf), "-x264-params", params, "-pix_fmt", "yuv420p"),
-        *("-threads", str(max(1, (os.cpu_count() or 1) - 1))),  # a core is left for drawing
+        *("-threads", str(threads)),
         *("-movflags", "+faststart", "-fflags", "+bitexact"),
     ]
 

@@ -20,7 +20,7 @@ DEFAULT_STEPS, NETWORK_STEPS = 300, 600
 S = TypeVar("S", bound=Training)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Frame:
     """The model after `step` updates. Its metrics cost a pass over the rows, so they wait to be asked for."""
 
@@ -29,7 +29,19 @@ class Frame:
     batch: Array = field(repr=False)  # the rows that this step learned from
     params: Array = field(repr=False)  # as trained
     _objective: DataObjective = field(repr=False)
-    _on_test: DataObjective | None = field(default=None, repr=False)
+    _on_test: DataObjective | None = field(repr=False)
+
+    def __init__(
+        self,
+        step: int,
+        epoch: float,
+        batch: Array,
+        params: Array,
+        objective: DataObjective,
+        on_test: DataObjective | None = None,
+    ) -> None:
+        """A frozen dataclass's own would take a tenth of a small model's step."""
+        vars(self).update(step=step, epoch=epoch, batch=batch, params=params, _objective=objective, _on_test=on_test)
 
     @property
     def w(self) -> Any:
@@ -94,6 +106,7 @@ class Descent:
         objective, optimizer, params = self.objective, self.spec.optimizer, np.array(self.start)
         rate, schedule, rows = self.spec.lr, SCHEDULES[self.spec.schedule], objective.rows
         state, on_batch = optimizer.init(params.copy()), BatchObjective(objective)
+        step = np.errstate(all="ignore")(optimizer.step)  # a diverging run is a result, not a fault
         evaluations = rows_read = 0
         allowed = self.epochs * rows + 1e-6 if self.epochs else math.inf
         params.flags.writeable = False
@@ -101,8 +114,7 @@ class Descent:
         for done, batch in zip(range(self.steps), batches(rows, self.spec.batch(rows), self.shuffle, self.seed)):
             lr = rate * schedule(rows_read / allowed if self.epochs else done / self.steps)
             on_batch.begin(batch)
-            with np.errstate(all="ignore"):  # a diverging run is a result, not a fault
-                stepped, state = optimizer.step(on_batch, params, state, lr)
+            stepped, state = step(on_batch, params, state, lr)
             cost = on_batch.evaluations or 1
             evaluations, rows_read = evaluations + cost, rows_read + cost * len(batch)
             if rows_read > allowed and done >= self.fewest:

@@ -21,7 +21,7 @@ class Linear(Model):
         return params.reshape(params.shape[:-1] + self.shape) @ X.T
 
     def gradient(self, params: Array, X: Array, by_scores: ByScores) -> Array:
-        return (by_scores(params.reshape(self.shape) @ X.T) @ X).ravel()
+        return by_scores(params.reshape(self.shape).dot(X.T)).dot(X).ravel()  # `@` is slower on small arrays
 
     def hessian(self, params: Array, X: Array, by_scores: ByScores) -> Array:
         return np.block([[X.T * one @ X for one in row] for row in curvatures(by_scores, self.forward(params, X))])
