@@ -25,9 +25,11 @@ lint: $(VENV)/.has-ordinal+lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(RUN) tools/make_stubs.py --check
+	$(RUN) tools/make_reference.py --check
 
 stubs: $(VENV)/.has-ordinal+lint
 	$(RUN) tools/make_stubs.py
+	$(RUN) tools/make_reference.py
 
 bench: $(VENV)/.has-ordinal+test+bench
 	$(RUN) -m compileall -q gdviz

@@ -2,6 +2,7 @@
 
 from functools import cache, partial
 from pathlib import Path
+from statistics import median
 
 from sklearn.datasets import load_digits, load_wine
 
@@ -36,7 +37,7 @@ VARIED = {
     "30 grades": lambda: gdviz.thresholds(predictions(30, 20_000)),
     "a sweep of a million scores": lambda: gdviz.thresholds(yes_or_no(1_000_000, 0.01), metric="mcc"),
 }
-SAMPLED = 30  # the frames that plain matplotlib draws, where it does not draw them all
+SAMPLED = 24  # the frames that plain matplotlib draws, where it does not draw them all
 PEERS = {"plain": "plain matplotlib", "expert": "the expert"}
 LEAST = {"plain": 20, "expert": 3}
 TARGETS = {
@@ -63,18 +64,22 @@ def _expert(scene, path):
     """Its MP4 is the same video as ours, held frames included. Its GIF is spared them."""
     pictures, holds = peers.shown(scene, 200), scene.timeline.holds(25)
     repeats = holds if path.suffix == ".mp4" and len(pictures) == len(holds) else [1] * len(pictures)
-    return seconds(partial(peers.expert, scene, path, pictures, repeats, peers.steady_texts(scene)), 2) / len(pictures)
+    return seconds(partial(peers.expert, scene, path, pictures, repeats, peers.steady_texts(scene))) / len(pictures)
 
 
 def _against_peers(name, kinds):
-    """Ours and the peers are timed one after the other, since a shared machine's speed drifts."""
+    """Ours is timed before, between and after the peers, since a shared machine's speed drifts."""
     scene = solved(name)
     fresh = gdviz.boundary if name == "boundary" else scene.rebuild
     for kind in kinds:
         path = Path(f"picture.{kind.lower()}")
-        ours = seconds(lambda path=path: fresh().save(path), 3) / len(scene.timeline)
-        times = {} if kind == "WEBP" else {"expert": _expert(scene, path)}
-        times["plain"] = _plain(scene, path, is_whole=(name, kind, "plain") in HEADLINES)
+        save, times = partial(seconds, lambda path=path: fresh().save(path)), {}
+        own = [save(), save()]
+        if kind != "WEBP":
+            times["expert"] = _expert(scene, path)
+        own.append(save())
+        times["plain"] = _plain(scene, path, is_whole=(name, kind, "plain") in TARGETS)
+        ours = median([*own, save()]) / len(scene.timeline)
         for peer, theirs in sorted(times.items(), reverse=True):
             case, what = (name, kind, peer), f"`{name}` {kind}" if name in DEFAULTS else f"{kind} at {name}"
             headline = f"a frame of the {what}, against {PEERS[peer]}" if case in HEADLINES else ""

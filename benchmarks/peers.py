@@ -28,7 +28,7 @@ PALETTE_FILTERS = ["-filter_complex", "split[a][b];[a]palettegen[p];[b][p]palett
 
 
 def _regions_by_contourf(pen, field, box, theme, width):
-    scores = zones.clipped(field.scores)
+    scores = zones.clipped(zones.for_plot(field.scores, box))
     if scores is None:
         return
     odds, sides, grid = zones.log_odds(scores), [], zones.mesh(scores.shape, box)

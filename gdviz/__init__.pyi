@@ -97,9 +97,9 @@ def boundary(
     l2
         Add X/2 times the squared weights to the loss.
     standardize
-        Train on the features as they are.
+        If False, train on the features as they are.
     shuffle
-        Take the rows in file order.
+        If False, take the rows in file order.
     start
         Where to begin; numbers are w then b.  [default: random for a network, aside for standardised numbers or
         two classes, else zero]
@@ -136,7 +136,7 @@ def boundary(
     subtitle
         A line of your own under the title; "" gives none.
     header
-        Leave out the title, the subtitle and the clock.
+        If False, leave out the title, the subtitle and the clock.
     captions
         Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
     seconds
@@ -250,9 +250,9 @@ def compare(
     l2
         Add X/2 times the squared weights to the loss.
     standardize
-        Train on the features as they are.
+        If False, train on the features as they are.
     shuffle
-        Take the rows in file order.
+        If False, take the rows in file order.
     start
         Where to begin; numbers are w then b.  [default: random for a network, aside for standardised numbers or
         two classes, else zero]
@@ -289,7 +289,7 @@ def compare(
     subtitle
         A line of your own under the title; "" gives none.
     header
-        Leave out the title, the subtitle and the clock.
+        If False, leave out the title, the subtitle and the clock.
     captions
         Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
     seconds
@@ -414,9 +414,9 @@ def landscape(
     l2
         Add X/2 times the squared weights to the loss.
     standardize
-        Train on the features as they are.
+        If False, train on the features as they are.
     shuffle
-        Take the rows in file order.
+        If False, take the rows in file order.
     start
         Where to begin; numbers are w then b.  [default: random for a network, aside for standardised numbers or
         two classes, else zero]
@@ -453,7 +453,7 @@ def landscape(
     subtitle
         A line of your own under the title; "" gives none.
     header
-        Leave out the title, the subtitle and the clock.
+        If False, leave out the title, the subtitle and the clock.
     captions
         Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
     seconds
@@ -589,7 +589,7 @@ def ordinal(
     subtitle
         A line of your own under the title; "" gives none.
     header
-        Leave out the title, the subtitle and the clock.
+        If False, leave out the title, the subtitle and the clock.
     captions
         Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
     seconds
@@ -694,9 +694,9 @@ def regression(
     l2
         Add X/2 times the squared weights to the loss.
     standardize
-        Train on the features as they are.
+        If False, train on the features as they are.
     shuffle
-        Take the rows in file order.
+        If False, take the rows in file order.
     start
         Where to begin; numbers are w then b.  [default: random for a network, aside for standardised numbers or
         two classes, else zero]
@@ -733,7 +733,7 @@ def regression(
     subtitle
         A line of your own under the title; "" gives none.
     header
-        Leave out the title, the subtitle and the clock.
+        If False, leave out the title, the subtitle and the clock.
     captions
         Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
     seconds
@@ -852,7 +852,7 @@ def replay(
     subtitle
         A line of your own under the title; "" gives none.
     header
-        Leave out the title, the subtitle and the clock.
+        If False, leave out the title, the subtitle and the clock.
     captions
         Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
     seconds
@@ -938,7 +938,7 @@ def thresholds(
     apply
         Grade this table's scores, into <stem>_graded.csv.
     id
-        The id column of that table; also writes submission.csv.
+        With apply=, the column of ids for submission.csv.
     prediction
         The column of scores, or a probability for each grade in order, as A,B,…
     metric
@@ -977,7 +977,7 @@ def thresholds(
     subtitle
         A line of your own under the title; "" gives none.
     header
-        Leave out the title, the subtitle and the clock.
+        If False, leave out the title, the subtitle and the clock.
     captions
         Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
     seconds
@@ -1090,7 +1090,7 @@ def watch(
     subtitle
         A line of your own under the title; "" gives none.
     header
-        Leave out the title, the subtitle and the clock.
+        If False, leave out the title, the subtitle and the clock.
     captions
         Pause there and show the text. WHEN is on the scene's clock, or start, best or end. Repeatable.
     seconds

@@ -28,13 +28,11 @@ def as_keywords(message: str) -> str:
 
 
 class InputError(ValueError):
-    """Bad input. The message is one line that says what to do.
-
-    It is written with flags, which `for_command_line` keeps; as a string it names Python's keywords.
-    """
+    """Bad input. It is a ValueError whose message is one line that says what to do."""
 
     @property
     def for_command_line(self) -> str:
+        """The message as it is written, with flags. As a string, the error names Python's keywords."""
         return super().__str__()
 
     def __str__(self) -> str:

@@ -1,4 +1,7 @@
-"""The default: minibatch SGD learns to tell three irises apart."""
+"""Three classes
+
+Softmax regression gives each class a score. This is what `gdviz boundary` makes with no arguments.
+"""
 
 import gdviz
 

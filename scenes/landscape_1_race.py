@@ -1,4 +1,7 @@
-"""A race along Rosenbrock's curved valley."""
+"""A curved valley
+
+Rosenbrock's function is steep across its valley and nearly level along it.
+"""
 
 import gdviz
 

@@ -1,4 +1,7 @@
-"""A race off a saddle, in three dimensions: plain gradient descent lingers longest."""
+"""A saddle
+
+The slope vanishes here too, though it is no minimum. Plain gradient descent lingers longest.
+"""
 
 import gdviz
 

@@ -1,4 +1,8 @@
-"""Three learning rates on a parabola: too small, just right, too large."""
+"""Three learning rates
+
+Gradient descent steps against the slope. Too small a rate crawls, a good one arrives, and too large a one overshoots
+further each time.
+"""
 
 import gdviz
 

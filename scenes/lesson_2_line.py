@@ -1,4 +1,7 @@
-"""A line is fitted to penguins, beside the same run on the bowl of its loss."""
+"""Fitting a line
+
+Each line through the penguins is one point on the bowl of the loss, so fitting the line is rolling down the bowl.
+"""
 
 import gdviz
 

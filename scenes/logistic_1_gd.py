@@ -1,4 +1,7 @@
-"""Logistic regression on two irises by gradient descent: every step sees all 100 rows."""
+"""Logistic regression
+
+The line now separates two irises. With plain gradient descent, every step sees all 100 rows.
+"""
 
 import gdviz
 

@@ -1,4 +1,7 @@
-"""The same by stochastic gradient descent: one row a step, in an order that is shuffled once."""
+"""One row at a time
+
+Stochastic gradient descent (SGD) learns the same from one row a step, in an order that is shuffled once.
+"""
 
 import numpy as np
 

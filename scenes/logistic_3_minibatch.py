@@ -1,4 +1,7 @@
-"""The same in batches of ten, taken in file order."""
+"""Minibatches
+
+Ten rows a step, taken in file order, lie between the two.
+"""
 
 import gdviz
 

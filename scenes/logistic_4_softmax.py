@@ -1,4 +1,7 @@
-"""Softmax regression on all three irises, over 12,000 steps."""
+"""A long run
+
+On features that are not standardised, the same three classes get 12,000 steps.
+"""
 
 import gdviz
 

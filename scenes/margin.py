@@ -1,4 +1,7 @@
-"""A support vector machine: only the rows within the margin push the boundary."""
+"""A margin
+
+In a support vector machine, only the rows within the margin push the boundary.
+"""
 
 import gdviz
 

@@ -1,4 +1,7 @@
-"""A neural network learns two spirals. Each square is one neuron's output, and each line is a weight."""
+"""Two spirals
+
+Each square is one neuron's output, and each line is a weight.
+"""
 
 import gdviz
 

@@ -1,4 +1,7 @@
-"""The hidden layers bend the plane until a straight line separates the classes."""
+"""What hidden layers do
+
+They bend the plane until a straight line separates the classes.
+"""
 
 import gdviz
 

@@ -1,4 +1,7 @@
-"""Four optimizers side by side, each having seen the same amount of data."""
+"""Four optimizers
+
+At each moment, all four have seen the same amount of data.
+"""
 
 import gdviz
 

@@ -1,4 +1,7 @@
-"""A learning rate that is too small, one that is right, and one that is too large."""
+"""The learning rate again
+
+On real data too, one rate is too small, one is right, and one swings.
+"""
 
 import gdviz
 

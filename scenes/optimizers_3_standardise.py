@@ -1,4 +1,7 @@
-"""Why to standardise: in raw units the loss is a ravine, and any rate that is stable across it crawls along it."""
+"""Why to standardise
+
+In raw units the loss is a ravine, and any rate that is stable across it crawls along it.
+"""
 
 import gdviz
 

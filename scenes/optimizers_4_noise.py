@@ -1,4 +1,7 @@
-"""The noise of SGD: the smaller the batch, the more the boundary shakes."""
+"""The noise of small batches
+
+The smaller the batch, the sooner the boundary moves and the more it shakes.
+"""
 
 import gdviz
 

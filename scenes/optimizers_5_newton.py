@@ -1,4 +1,7 @@
-"""Newton's method jumps to the bottom of a parabola that it fits, while gradient descent follows the slope."""
+"""Newton's method
+
+It jumps to the bottom of a parabola that it fits, while gradient descent follows the slope.
+"""
 
 import gdviz
 

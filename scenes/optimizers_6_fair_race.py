@@ -1,4 +1,7 @@
-"""A fair race: each optimizer at its best learning rate, over twenty seeds."""
+"""A fair race
+
+Each optimizer gets its best learning rate, and twenty seeds show how much is luck.
+"""
 
 import gdviz
 

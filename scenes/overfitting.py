@@ -1,4 +1,7 @@
-"""Overfitting on moons: the training loss keeps falling while the held-out loss climbs."""
+"""When to stop
+
+The training loss keeps falling while the held-out loss climbs.
+"""
 
 import gdviz
 

@@ -1,4 +1,7 @@
-"""Degree 1 underfits, degree 3 fits, and degree 10 learns the noise: its held-out loss rises."""
+"""Too simple, and too flexible
+
+Degree 1 underfits, degree 3 fits, and degree 10 learns the noise: its held-out loss rises.
+"""
 
 import gdviz
 

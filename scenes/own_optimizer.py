@@ -1,4 +1,7 @@
-"""An optimizer of your own, racing two built-in ones."""
+"""An optimizer of your own
+
+Two short methods are enough to join a race.
+"""
 
 import numpy as np
 

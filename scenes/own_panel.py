@@ -1,4 +1,7 @@
-"""A panel of your own, under a built-in scene."""
+"""A panel of your own
+
+It is plain matplotlib, and goes under any built-in scene.
+"""
 
 import numpy as np
 

@@ -1,4 +1,7 @@
-"""Optuna's TPE searches for thresholds, drawing each one between the one before and the top grade."""
+"""Several grades
+
+Optuna's TPE seeks the thresholds with the best quadratic weighted kappa (QWK), drawing each above the one before.
+"""
 
 import gdviz
 

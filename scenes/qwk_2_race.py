@@ -1,4 +1,7 @@
-"""TPE and Nelder–Mead race toward the optimum that the exact solver finds at once."""
+"""Searching against solving
+
+TPE and Nelder–Mead race toward the optimum that the exact solver finds at once.
+"""
 
 import gdviz
 

@@ -1,4 +1,7 @@
-"""The caveat: tuned thresholds lose their gain as the mix of grades drifts, and `sample_weight` wins it back."""
+"""When the gain goes away
+
+Tuned thresholds lose their gain as the mix of grades drifts, and `sample_weight` wins it back.
+"""
 
 import numpy as np
 

@@ -30,6 +30,11 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 COMMANDS = sorted(
     {
         line.partition(" #")[0].strip()
@@ -104,7 +109,7 @@ def test_the_gallery_renders_and_its_page_and_pictures_are_current():
     assert result.returncode == 0, result.stderr
     assert len(strict_json(result.stdout)["files"]) == len(SCENES)
     assert sorted(blocks(ROOT / "docs" / "gallery.md", "python")) == sorted(
-        s.read_text(encoding="utf-8") for s in SCENES
+        s.read_text(encoding="utf-8").split('"""\n\n', 1)[1] for s in SCENES
     )
     pictures = sorted(ROOT.glob("output/gallery/*"))
     assert [picture.stem for picture in pictures] == [scene.stem for scene in SCENES]
@@ -122,4 +127,6 @@ def test_every_flag_is_in_the_manual_and_every_link_leads_somewhere():
     assert not {flag for flag in flags if flag.startswith("-") and f"`{flag}" not in manual}
     for page in PAGES:
         prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-        assert all((page.parent / link).exists() for link in re.findall(r"\]\(([^)#]+)", prose)), page.name
+        for link, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / link if link else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (page.name, link, anchor)

@@ -17,14 +17,30 @@ from gdviz.cli.summary import markdown
 ROOT = Path(__file__).parents[1]
 GALLERY = ROOT / "output" / "gallery"
 SCENES = ROOT / "scenes"
-# The lessons and the README's picture come first, and keep every frame.
-FRONT = [*sorted(SCENES.glob("lesson_*.py")), SCENES / "network_1_spirals.py"]
-FRAMES, WIDTH = 32, 800  # for the others, so that the tracked pictures stay under 10 MB
-INTRODUCTION = f"""# Gallery
+COURSE = {
+    "A point on a curve": ["lesson_1_curve", "optimizers_5_newton"],
+    "A line through data": ["lesson_2_line", "optimizers_3_standardise"],
+    "A boundary between classes": [
+        *("logistic_1_gd", "logistic_2_sgd", "logistic_3_minibatch", "boundary", "logistic_4_softmax", "margin")
+    ],
+    "Choosing an optimizer": [
+        *("optimizers_2_learning_rates", "optimizers_4_noise", "optimizers_1_four"),
+        *("landscape_1_race", "landscape_2_race_3d", "optimizers_6_fair_race"),
+    ],
+    "Overfitting": ["overfitting_side_by_side", "overfitting"],
+    "A neural network": ["network_2_hidden", "network_1_spirals"],
+    "From scores to decisions": ["threshold_sweep", "qwk_1_tpe", "qwk_2_race", "qwk_3_drift"],
+    "Parts of your own": ["own_optimizer", "own_panel"],
+}
+IN_README = ("lesson_1_curve", "network_1_spirals", "threshold_sweep")  # they keep every frame
+FRAMES, WIDTH = 36, 800  # so that the tracked pictures stay under 10 MB
+INTRODUCTION = f"""# A short course in pictures
 
-Each picture comes from the file under it, in `scenes/`. Render one with `gdviz render scenes/boundary.py`, or all of
-them with `gdviz render scenes`. `make gallery` writes this page; pictures after the third are cut to {FRAMES} frames
-and {WIDTH} pixels.
+It runs from a point on a curve to a neural network. Each picture is made by the code under it, which is also a file in
+`scenes/`: try `gdviz render scenes/boundary.py --show`.
+
+The pictures here are {WIDTH} pixels wide, and most are cut to {FRAMES} frames. Yours will be larger and smoother.
+`make gallery` writes this page.
 """
 
 
@@ -49,22 +65,35 @@ def write_stills() -> None:
     scene.save(ROOT / "docs" / "handout.png", at=["start", 20, "best", "end"])
 
 
-if __name__ == "__main__":
-    write_stills()
-    others = sorted(set(SCENES.glob("*.py")) - set(FRONT))
+def lesson(file: Path, alt: str) -> str:
+    """A scene file's docstring is its title and its description."""
+    source = file.read_text(encoding="utf-8")
+    title, about = ast.get_docstring(ast.parse(source)).split("\n\n")
+    picture, code = markdown(alt, f"../output/gallery/{file.stem}.gif"), source.split('"""\n\n', 1)[1]
+    return f"### {title}\n\n{about}\n\n{picture}\n\n[`{file.name}`](../scenes/{file.name})\n\n```python\n{code}```\n"
+
+
+def rendered_alts() -> dict[str, str]:
+    """Bring the pictures up to date, and return each scene's alt text."""
+    whole, alts = [SCENES / f"{name}.py" for name in IN_README], {}
+    others, size = sorted(set(SCENES.glob("*.py")) - set(whole)), f"--size={WIDTH}"
     GALLERY.mkdir(parents=True, exist_ok=True)
-    page = [INTRODUCTION]
     with tempfile.TemporaryDirectory() as folder:
-        for scene in render(FRONT, folder) + render(others, folder, "--frames", str(FRAMES), "--size", str(WIDTH)):
-            file, fresh = Path(scene["scene"]), Path(scene["files"][0]["path"])
+        for scene in render(whole, folder, size) + render(others, folder, size, f"--frames={FRAMES}"):
+            fresh = Path(scene["files"][0]["path"])
+            alts[fresh.stem] = scene["alt"]
             if not ((GALLERY / fresh.name).exists() and looks_the_same(fresh, GALLERY / fresh.name)):
                 shutil.copyfile(fresh, GALLERY / fresh.name)
                 print(f"Changed {fresh.name}")
-            source = file.read_text(encoding="utf-8")
-            picture = markdown(scene["alt"], f"../output/gallery/{fresh.name}")
-            about = ast.get_docstring(ast.parse(source))
-            page.append(f"## {file.name}\n\n{about}\n\n{picture}\n\n```python\n{source}```\n")
     for picture in GALLERY.glob("*.gif"):
-        if not (SCENES / f"{picture.stem}.py").exists():
+        if picture.stem not in alts:
             picture.unlink()
+    return alts
+
+
+if __name__ == "__main__":
+    write_stills()
+    alts, page = rendered_alts(), [INTRODUCTION]
+    for number, (chapter, names) in enumerate(COURSE.items(), 1):
+        page += [f"## {number}. {chapter}\n", *(lesson(SCENES / f"{name}.py", alts[name]) for name in names)]
     (ROOT / "docs" / "gallery.md").write_text("\n".join(page), encoding="utf-8")

@@ -9,9 +9,8 @@ from functools import update_wrapper, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
-from gdviz.errors import as_keywords
 from gdviz.export.files import destinations
-from gdviz.options.settings import Delivery, Settings
+from gdviz.options.settings import Delivery, Settings, keyword_help
 from gdviz.player.showing import choose_text_bars
 from gdviz.report import listening
 from gdviz.scene.scene import Scene
@@ -48,7 +47,7 @@ def with_keywords(
         settings = [*kind.keywords(), *fields(delivery_kind)]
         keywords = [inspect.Parameter(f.name, inspect.Parameter.KEYWORD_ONLY, default=f.default) for f in settings]
         fill = textwrap.TextWrapper(110, "    ", "    ").fill
-        about = "".join(f"{f.name}\n{fill(as_keywords(f.metadata['help']))}\n" for f in settings)
+        about = "".join(f"{f.name}\n{fill(keyword_help(f))}\n" for f in settings)
         update_wrapper(call, run)
         call.__doc__ = (inspect.getdoc(run) or "").replace("\nReturns\n", f"{about}\nReturns\n")
         vars(call)["__signature__"] = signature.replace(parameters=inputs + keywords)

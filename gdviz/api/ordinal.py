@@ -25,7 +25,7 @@ from gdviz.scene.scene import Scene
 
 @dataclass(frozen=True, eq=False)
 class OrdinalResult(NamedAfterMetric):
-    """Each score also goes by the metric's name, as `held_out_qwk` or `held_out_f1`."""
+    """What `ordinal` found. Each score also goes by the metric's name, as `held_out_qwk` or `held_out_f1`."""
 
     metric: Metric
     multiclass_score: float | None  # None where no classifier of grades was trained

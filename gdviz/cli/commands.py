@@ -9,6 +9,7 @@ import click
 
 import gdviz
 from gdviz.cli.flags import command_line, flags_of, keywords_of, single_option
+from gdviz.cli.topics import OrderedGroup, TopicalCommand
 from gdviz.garbage import uncollected
 from gdviz.options import settings
 from gdviz.options.settings import Delivery, Look, Settings
@@ -46,7 +47,7 @@ _COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
     ),
     "thresholds": (
         settings.ThresholdsSettings,
-        "The best thresholds on scores: for grades (QWK), or for yes and no (F1, MCC, a cost).",
+        "Where to cut scores: into grades (QWK), or yes and no (F1, MCC, cost).",
         "DATA is a table of true grades or classes and their scores, or - for standard input."
         " By default: out-of-fold predictions for diamonds, or for two classes the simulated scores of screening.",
         "oof.csv --metric f1 --apply test_scores.csv --id id",
@@ -60,13 +61,13 @@ _COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
 }
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(cls=OrderedGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="gdviz", message="gdviz %(version)s")
 def group() -> None:
     """Watch learning happen, as a GIF, an MP4 or a live window. Start with: gdviz boundary"""
 
 
-class _TakingFormulas(click.Command):
+class _TakingFormulas(TopicalCommand):
     """A command whose DATA may begin with a minus, as in -x^2, which click would take for a flag."""
 
     def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
@@ -113,7 +114,7 @@ def _run(name: str, kind: type[Settings], data: str | None, as_json: bool, **fla
 
 for _name, (_kind, _purpose, _data, _example) in _COMMANDS.items():
     group.add_command(
-        (_TakingFormulas if _name == "landscape" else click.Command)(
+        (_TakingFormulas if _name == "landscape" else TopicalCommand)(
             _name,
             callback=partial(_run, _name, _kind),
             params=[click.Argument(["data"], required=False), *flags_of(_kind, Delivery)],

@@ -18,6 +18,8 @@ from gdviz.report import note
 
 @dataclass(frozen=True, eq=False)
 class Thresholds(NamedAfterMetric):
+    """Thresholds, and their score on the rows that they were fitted to. That also goes by the metric's name."""
+
     thresholds: Array
     score: float
     labels: Array

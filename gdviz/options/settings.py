@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from typing import Any, Self
 
-from gdviz.errors import InputError, listing, quoted, suggestion
+from gdviz.errors import InputError, as_keywords, listing, quoted, suggestion
 from gdviz.options import catalog, checks, limits, moments
 from gdviz.options.variations import Variation, variations
 
@@ -30,6 +30,13 @@ def flag_of(setting: Field[Any]) -> str:
     """The long flag of a setting; one that is on by default has a flag that turns it off."""
     name = setting.metadata.get("name", setting.name).replace("_", "-")
     return f"--no-{name}" if setting.default is True else f"--{name}"
+
+
+def keyword_help(setting: Field[Any]) -> str:
+    """Its help for Python. That of a --no- flag says what False does."""
+    text = as_keywords(setting.metadata["help"])
+    is_reversed = setting.default is True and "False" not in text
+    return f"If False, {text[0].lower()}{text[1:]}" if is_reversed else text
 
 
 def checked(name: str, check: checks.Check, value: Any) -> Any:
@@ -303,7 +310,7 @@ class Writing(Settings):
 @dataclass(frozen=True)
 class ThresholdsSettings(Scored, Writing):
     apply: Any = option(None, checks.as_given, "FILE", "Grade this table's scores, into <stem>_graded.csv.")
-    id: str | None = option(None, str, "COL", "The id column of that table; also writes submission.csv.")
+    id: str | None = option(None, str, "COL", "With --apply, the column of ids for submission.csv.")
 
 
 @dataclass(frozen=True)

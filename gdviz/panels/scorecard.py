@@ -72,7 +72,7 @@ def _draw_card(view: SearchView, box: Box) -> None:
     page.line([(inner.left, inner.top + _TOP - 5), (inner.right, inner.top + _TOP - 5)], theme.rule, 1)
     for (wordings, colour, text), y in zip(lines, heights):
         room = inner.width - page.width([text(0), "0.0000"], page.digits) - 14
-        name = page.first_fitting(wordings, page.small, room) or page.fit(wordings[-1], page.small, room)
+        name = page.first_fitting(wordings, page.small, room) or page.fit(wordings[-1], page.small, room + 8)
         page.text(inner.left, y, name, page.coloured(colour))
     styles = [page.coloured(colour)._replace(mono=True) for _, colour, _ in lines]
     large = page.digits._replace(size=34, bold=True)

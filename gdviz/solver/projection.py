@@ -110,7 +110,7 @@ class DataPlane:
         if self.dataset.is_continuous:  # a line or a curve, which is drawn over one feature only
             shape = (1, 2 if flat else 240)
             return np.linspace(*self.limits[0], shape[1])[:, None].repeat(self.width, axis=1), shape
-        side = 96 if not flat else 48 if self.classes > 2 else 2
+        side = 97 if not flat else 45 if self.classes > 2 else 2  # odd, so that every other point makes a grid too
         shape = (2, 240) if self.width == 1 else (side, side)
         return self.sheet(shape), shape
 

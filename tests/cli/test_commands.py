@@ -1,6 +1,7 @@
 import dataclasses
 import inspect
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import gdviz
 from gdviz.cli.commands import group
@@ -92,6 +94,17 @@ def test_a_terminal_gets_a_progress_bar():
                 seen += chunk
     os.close(ours)
     assert b"Drawing" in seen and b"/200" in seen
+
+
+@pytest.mark.parametrize("command", group.commands)
+def test_the_help_has_every_flag_once_under_a_topic(command):
+    text = CliRunner().invoke(group, [command, "--help"]).output
+    listed = re.findall(r"^  (?:-\w, )?(--[\w-]+)", text, re.MULTILINE)
+    assert sorted(listed) == sorted(
+        ["--help", *(one.opts[-1] for one in group.commands[command].params if one.opts[0][0] == "-")]
+    )
+    assert text.index("Output:") < text.index("--output") < text.index("Other:")
+    assert set(re.findall(r"--[\w-]+", text.partition("Other:")[2].partition("Example")[0])) <= {"--seed", "--help"}
 
 
 def test_help_and_import_load_nothing_heavy():

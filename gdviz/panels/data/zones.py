@@ -16,6 +16,7 @@ from gdviz.solver.projection import Field
 
 LEVELS = [float(np.log(p / (1 - p))) for p in CONFIDENCES]
 _BEYOND_MARGIN = 2  # the band of its shade
+_SMALL_PLOT = 280  # pixels
 _STEEPEST = 1e6  # past this the bands are far thinner than a pixel
 
 
@@ -26,6 +27,12 @@ class Zone(NamedTuple):
     owner: int | None  # a class, or None for a boundary line
     band: int = 0
     is_margin: bool = False  # for a line: whether it is the edge of the margin
+
+
+def for_plot(scores: Array, box: Box) -> Array:
+    """A plot of half the usual size needs only every other row and column."""
+    is_small = max(box.width, box.height) < _SMALL_PLOT
+    return scores[:, ::2, ::2] if is_small and scores.shape[1] % 2 and scores.shape[2] % 2 else scores
 
 
 def clipped(scores: Array) -> Array | None:
@@ -108,7 +115,7 @@ def above(contours: Any, level: float) -> Path | None:
 
 def zones(field: Field, box: Box, banded: bool = True) -> Iterator[Zone]:
     """Everything to paint, in order."""
-    if (scores := clipped(field.scores)) is None:
+    if (scores := clipped(for_plot(field.scores, box))) is None:
         return
     grid, odds = mesh(scores.shape, box), log_odds(scores) if banded else scores
 
