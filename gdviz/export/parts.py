@@ -1,6 +1,7 @@
 """A GIF or WebP in parts, one for each core. Forks draw and encode all but the first, and the files are joined."""
 
 import tempfile
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -15,25 +16,28 @@ from gdviz.scene.frames import Frames
 
 _FEWEST_PICTURES = 16  # in a part, for it to be worth a fork
 _MOST_PARTS = 8
+_SECONDS_BETWEEN_WORDS = 1.0  # none is read until the first part is done, and a full line would stop the fork
 Shots = Sequence[tuple[int, int]]  # pictures, each with its ticks
 
 
 def _write_part(
     writer: PatchWriter, frames: Frames, before: Shots, shots: Shots, file: IO[bytes], line: Connection
 ) -> None:
-    """In a fork. It sends None for each picture, and at last how many frames it wrote.
+    """In a fork. It sends None now and then to show that it is working, and at last how many frames it wrote.
 
     It gives up at a flash, whose timing depends on all that came before.
     """
-    pixels, flashes = frames.pixels(before[-1][0]), FlashLimit()
+    pixels, flashes, last_word = frames.pixels(before[-1][0]), FlashLimit(), time.monotonic()
     flashes.is_flash(pixels)
     writer.begin_part(file, pixels, sum(hold for _, hold in before))
     for index, hold in shots:
         pixels = frames.pixels(index)
         if flashes.is_flash(pixels):
-            raise EOFError
+            raise RuntimeError("a flash")
         writer.add(pixels, hold)
-        line.send(None)
+        if time.monotonic() - last_word > _SECONDS_BETWEEN_WORDS:
+            line.send(None)
+            last_word = time.monotonic()
     line.send(writer.end_part())
 
 

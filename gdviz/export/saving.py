@@ -1,106 +1,32 @@
-"""Saving: one drawing pass feeds every format's writer."""
+"""Saving: every file or none, each within its budget."""
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
-from functools import cache, partial
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from matplotlib.animation import ArtistAnimation, FuncAnimation
-from threadpoolctl import ThreadpoolController
 
-from gdviz.draw.style import DRAWING, styled
+from gdviz.draw.style import DRAWING
 from gdviz.errors import InputError
-from gdviz.export.budget import Cut, thinned
+from gdviz.export.budget import Cut
+from gdviz.export.drawing import WRITERS, Saved, Source, draw_files
 from gdviz.export.files import destinations, staged
 from gdviz.export.foreign import ForeignAnimation
-from gdviz.export.gif import GifWriter
-from gdviz.export.html import HtmlWriter
-from gdviz.export.mp4 import Mp4Writer
-from gdviz.export.parts import Parts
-from gdviz.export.patches import PatchWriter
-from gdviz.export.png import PngWriter
 from gdviz.export.sheets import write_sheet
 from gdviz.export.vectors import VectorWriter
-from gdviz.export.webp import WebpWriter
-from gdviz.export.writer import Encoding, Writer
+from gdviz.export.writer import Encoding
 from gdviz.options import checks, limits
 from gdviz.options.settings import Playback, checked
-from gdviz.report import note, progress
-from gdviz.scene.flashes import without_strobing
+from gdviz.report import note
 from gdviz.scene.frames import Frames
 from gdviz.scene.scene import Scene
 from gdviz.scene.timeline import Timeline
 
-WRITERS: dict[str, type[Writer]] = {
-    ".gif": GifWriter,
-    ".mp4": Mp4Writer,
-    ".webp": WebpWriter,
-    ".html": HtmlWriter,
-    ".png": PngWriter,
-    ".svg": VectorWriter,
-    ".pdf": VectorWriter,
-}
-Saved = dict[str, Any]  # a file's entry in the summary
-
-
 _DPI = checks.between(10, 10_000)  # below this, fonts cannot be drawn at all
-Source = Scene | ForeignAnimation
 MakeFrames = Callable[[float], AbstractContextManager[Frames]]  # at a share of their full width
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
-def _feed(source: Source, frames: Frames, writers: Sequence[Writer], most: int, fps: float) -> int:
-    """Give the writers at most `most` of the frames. Returns the ticks that they take."""
-    shots, ticks, parts = progress(kept := thinned(frames, most), "Drawing", len(kept), "frames"), 0, None
-    with ExitStack() as stack:
-        if isinstance(source, Scene):
-            if len(writers) == 1 and isinstance(writers[0], PatchWriter) and not source.draws_users_code:
-                parts = stack.enter_context(Parts(writers[0], frames, kept))
-            pictures = without_strobing(frames, shots, fps)
-        else:  # other people's animations keep their own timing, even if they strobe
-            pictures = ((index, frames.pixels(index), hold) for index, hold in shots)
-        for index, pixels, hold in pictures:
-            ticks += hold
-            for writer in writers:
-                writer.add(pixels, hold)
-            if parts and index == parts.last_of_first and (later := parts.joined()):
-                return ticks + later
-    return ticks
-
-
-def _draw(source: Source, frames: Frames, encoding: Encoding, drafts: Sequence[Path], most: int) -> list[Saved]:
-    """Write the drafts from one pass over at most `most` of the frames."""
-    with ExitStack() as stack:
-        if isinstance(source, Scene):
-            stack.enter_context(styled(source.theme))
-            # Between its products, BLAS would keep threads spinning on the cores that draw and encode.
-            stack.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
-        writers, ticks = [], 0
-        for draft in drafts:
-            kind = WRITERS[draft.suffix]
-            if (fps := min(encoding.fps, kind.fastest_fps)) < encoding.fps:
-                note(f"A GIF or WebP plays at most {fps:g} frames a second, so this one is slowed to that.")
-            writers.append(stack.enter_context(kind(draft, frames, encoding._replace(fps=fps))))
-        if moving := [writer for writer in writers if writer.animated]:
-            ticks = _feed(source, frames, moving, most, encoding.fps)
-        for writer in writers:
-            writer.finish()
-    return [
-        {
-            "bytes": writer.path.stat().st_size,
-            "frames": writer.count,
-            "width": frames.size[0],
-            "height": frames.size[1],
-            "seconds": round(ticks / writer.encoding.fps + encoding.pause, 2) if writer.animated else 0,
-        }
-        for writer in writers
-    ]
 
 
 def _encoding(source: Source, playback: Playback, fps: float) -> Encoding:
@@ -128,7 +54,7 @@ def _write_pictures(
                 )
             cut = smaller
             with nullcontext(film) if cut.scale == 1 else frames_of(cut.scale) as frames:
-                [saved] = _draw(source, frames, encoding._replace(coarseness=cut.coarseness), [draft], cut.frames)
+                [saved] = draw_files(source, frames, encoding._replace(coarseness=cut.coarseness), [draft], cut.frames)
         if given_up := cut.sacrifices(count, width, saved["width"]):
             note(f"To fit {budget:,} bytes, {path.name} gave up {', then '.join(given_up)}.")
         return saved | {"gave_up": given_up}
@@ -137,7 +63,7 @@ def _write_pictures(
         limits.within(len(film.holds), limits.FRAMES, "frames")
         limits.within(max(film.size), limits.PIXELS, "pixels a side", "Lower the dpi.")
         encoding, budget = _encoding(source, playback, film.fps)._replace(is_embedded=is_embedded), playback.max_size
-        whole = _draw(source, film, encoding, [*drafts.values()], len(film.holds))
+        whole = draw_files(source, film, encoding, [*drafts.values()], len(film.holds))
         return [fitted(*pair, saved, budget) if budget else saved for pair, saved in zip(drafts.items(), whole)]
 
 

@@ -1,5 +1,6 @@
 """The live window: a scene's pixels above a strip of controls."""
 
+import math
 import time
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -169,7 +170,8 @@ class Player:
     def _step(self, frames: int) -> None:
         self._apply_changes()
         glide, frame = self.scene.timeline.glide, self.transport.frame()
-        self.transport.go_to(glide * (frames + (frame // glide if frames > 0 else -(-frame // glide))))  # a real step
+        step = math.floor(frame / glide) if frames > 0 else math.ceil(frame / glide)
+        self.transport.go_to(glide * (step + frames))  # a real step, and no picture between two
 
     def _toggle_keys(self) -> None:
         self.showing_keys = not self.showing_keys

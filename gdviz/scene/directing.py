@@ -48,7 +48,8 @@ class Direction(NamedTuple):
             return settings.frames
         pauses = [*end_seconds(settings.seconds), *(reading_seconds(one.text) for one in settings.captions)]
         ticks = max(1, round(settings.seconds * fps) - sum(math.ceil(pause * fps) for pause in pauses))
-        return max(2, min(settings.frames, ticks // math.ceil(ticks / max(1, settings.frames - 2)) + 2 * (ticks > 1)))
+        moving = ticks // math.ceil(ticks / max(1, settings.frames - 2))
+        return min(settings.frames, moving + 2) if ticks > 1 else 2  # with the first picture and the last
 
     def chosen(self, times: Array, automatic: Callable[[int], Array], spare: int = 0) -> Array:
         """Indices among rising times, with those of the named moments. `automatic` chooses some at the usual pace.
