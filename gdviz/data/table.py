@@ -149,6 +149,8 @@ def no_file(data: str | os.PathLike[str], other_names: Iterable[str] = (), other
     path, names = Path(data), [*BUILT_IN, *other_names]
     close = suggestion(path.name, [*names, *(file.name for file in path.parent.glob("*"))])
     way_out = close if close.endswith("?") else f"Give a table's path,{other_kind} or one of {', '.join(names)}."
+    if "^" in path.name and not other_kind:
+        way_out = "For a formula, use `landscape`."
     return InputError(f"There is no file {quoted(data)}. {way_out}")
 
 
