@@ -40,6 +40,7 @@ It runs from a point on a curve to a neural network. Each picture is made by the
 `scenes/`: try `gdviz render scenes/boundary.py --show`.
 
 The pictures here are {WIDTH} pixels wide, and most are cut to {FRAMES} frames. Yours will be larger and smoother.
+A one-line call is also a command: `gdviz.compare("wave", seeds=3)` is `gdviz compare wave --seeds 3`.
 `make gallery` writes this page.
 """
 

@@ -28,6 +28,23 @@ INTRODUCTION = """# Python reference
 Every public call, from its docstring; [Python](python.md) is the guide. The calls that make a scene share their
 [keywords](#keywords), which are the [commands'](commands.md) flags. `make stubs` writes this page.
 """
+KEYWORDS = """## Keywords
+
+Each takes its flag's text, as in `size="640x480"`, or the Python value that you would expect. A keyword that is
+repeatable takes a list or a dict:
+
+```py
+gdviz.compare(
+    "moons",
+    optimizers=["gd", "adam:lr=0.05"],
+    vary={"degree": [1, 3]},
+    test=0.3,
+    size=(1280, 720),
+    captions={20: "Nearly there", "end": "Done"},
+    at=["start", 20, "end"],
+)
+```
+"""
 
 
 def takes_settings(call: object) -> bool:
@@ -88,7 +105,7 @@ def keywords() -> str:
         f"| `{name}` | {about} | {'all' if names == calls else ', '.join(names)} |"
         for (name, about), names in sorted(users.items())
     ]
-    return "\n".join(["## Keywords\n", "| keyword | meaning | calls |", "|---|---|---|", *rows])
+    return "\n".join([KEYWORDS, "| keyword | meaning | calls |", "|---|---|---|", *rows])
 
 
 def page() -> str:

@@ -99,7 +99,7 @@ def draw_curves(page: Page, plot: Plot, curves: Sequence[Curve], lowest_label: f
         column = max(x for x, _ in heads) + (11 if alone else _LEADER)
         for curve, (x, y), height in zip(headed, heads, apart([y for _, y in heads], box.top, bottom)):
             if labelled and curve.style and curve.labels:
-                if not alone:
+                if not alone and not curve.style.mono:  # before a number it would read as a minus
                     pen.line(
                         [(max(x + 7, column - 13), y if x > column - 40 else height), (column - 3, height)],
                         curve.colour,

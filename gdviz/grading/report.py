@@ -94,7 +94,8 @@ def _advice(study: Study) -> str:
         precision, recall = percent(counts.precision[0]), percent(counts.recall[0])
         low, high = (significant(end).replace(MINUS, "-") for end in advice.interval)
         lines.append(f"A score above it is a yes, with precision {precision} and recall {recall}.")
-        lines.append(f"In 90% of resamples the best threshold is between {low} and {high}.")
+        at = f"{baselines.written(baselines.best.thresholds)}, and " if advice.keeps_baseline else ""
+        lines.append(f"The optimum is {at}between {low} and {high} in 90% of resamples.")
     return "\n".join(lines)
 
 

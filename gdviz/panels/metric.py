@@ -43,7 +43,9 @@ def _draw_labels(view: SearchView, plot: Plot, curve: Array, band: Box) -> None:
     labeller = Labeller(page, plot.box.grown(2), [], curve)
     style = page.coloured(page.theme.exact)._replace(halo=page.theme.page)
     room = max(band.left - plot.box.left, plot.box.right - band.right) - 12
-    name = page.first_fitting([say("optimum; 90% of resamples")], style, room) or say("optimum")
+    name = page.first_fitting([say("optimum; 90% of resamples"), say("optimum; 90% band")], style, room) or say(
+        "optimum"
+    )
     aside, y = page.width(name, style) / 2 + 8, plot.down(baselines.best.score) - 19 * study.metric.sign
     labeller.place(name, style, np.array([(band.right + aside, y), (band.left - aside, y), (band.center, y)]))
     [baseline], name = plot.at(_place(study, baselines.space.baseline)), baselines.baseline_name(say)

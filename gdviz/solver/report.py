@@ -26,6 +26,8 @@ _COLUMNS = {
     "best_test_step": ("best test step", ","),
 }
 
+_MOST_TERMS_LISTED = 10
+
 
 def _seeds_report(summary: dict[str, Any]) -> str:
     runs, winner = summary["runs"], summary.get("winner")
@@ -85,8 +87,10 @@ def runs_report(summary: dict[str, Any]) -> str:
         sizes = "-".join(map(str, summary["layers"]))
         layers = f", in layers of {sizes}; --json lists them" if sizes else ""
         lines.append(f"The network has {summary['parameters']:,} parameters{layers}.")
-    elif len(runs) == 1 and runs[0].get("w") is not None and np.size(runs[0]["w"]) <= 60:
+    elif len(runs) == 1 and runs[0].get("w") is not None:
         w, b = np.atleast_2d(runs[0]["w"]), np.atleast_1d(runs[0]["b"])
+        if w.shape[1] > _MOST_TERMS_LISTED:
+            return "\n\n".join([*lines, f"The model has {w.size:,} weights; --json lists them."])
         weights = [["w", *summary.get("terms", summary["features"]), "b"]]
         for name, row, bias in zip(summary.get("classes", [summary["label"]])[-len(w) :], w, b):
             weights.append([str(name), *(shown(float(value), ".6g") for value in (*row, bias))])

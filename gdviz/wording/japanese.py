@@ -151,6 +151,7 @@ _TWO_CLASSES = {
     "at every threshold": "しきい値ごと",
     "optimum": "最適値",
     "optimum, at {threshold}": "最適値（{threshold}）",
+    "optimum; 90% band": "最適値と90%区間",
     "optimum; 90% of resamples": "最適値（帯は再標本の90%）",
     "{metric} here": "この位置の{metric}",
     "{metric} of your threshold": "指定したしきい値の{metric}",

@@ -145,9 +145,9 @@ def test_matplotlibs_own_writers_take_the_animation():
     assert all(psnr(frame, redrawn(scene, k)) > 38 for k, frame in enumerate(frames))
 
 
-@pytest.mark.parametrize(("suffix", "shares"), [("gif", (0.97, 0.45, 0.08)), ("webp", (0.5,)), ("png", (0.5,))])
+@pytest.mark.parametrize(("suffix", "shares"), [("gif", (0.95, 0.45, 0.08)), ("webp", (0.5,)), ("png", (0.5,))])
 def test_a_budget_gives_up_colours_then_frames_then_pixels(suffix, shares):
-    scene = gdviz.boundary(frames=100)
+    scene = gdviz.landscape(frames=100)
     [full] = scene.save(f"full.{suffix}")
     for sacrifices, share in enumerate(shares, 1):
         [file] = scene.save(f"a.{suffix}", max_size=int(share * full["bytes"]))

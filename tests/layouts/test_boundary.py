@@ -160,3 +160,8 @@ def test_the_advice_for_a_hopeless_label_names_its_rival():
 def test_the_first_picture_is_held():
     gdviz.boundary().save("a.gif")
     assert decoded("a.gif")[1][0] == 600
+
+
+def test_many_weights_are_left_to_the_json():
+    report = gdviz.boundary("moons", degree=9, steps=2).report
+    assert "54 weights; --json lists them" in report and max(map(len, report.splitlines())) < 120
