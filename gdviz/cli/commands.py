@@ -50,7 +50,7 @@ _COMMANDS: dict[str, tuple[type[Settings], str, str, str]] = {
         "Where to cut scores: into grades (QWK), or yes and no (F1, MCC, cost).",
         "DATA is a table of true grades or classes and their scores, or - for standard input."
         " By default: out-of-fold predictions for diamonds, or for two classes the simulated scores of screening.",
-        "oof.csv --metric f1 --apply test_scores.csv --id id",
+        "scores.csv --label churned --prediction p --metric f1",
     ),
     "ordinal": (
         settings.OrdinalSettings,

@@ -13,7 +13,7 @@ from gdviz.export.writer import Encoding, Writer
 from gdviz.interrupts import uninterrupted
 from gdviz.scene.frames import Frames
 
-_DECIBELS = (44.5, 41.5, 39.0)  # by coarseness; any lower shifts hues and saves little
+_DECIBELS = (44.5, 39.0, 33.0)  # by coarseness
 _IN_FLIGHT = 4
 
 
